@@ -1,0 +1,1 @@
+"""Constrained data-to-text generation."""

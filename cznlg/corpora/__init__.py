@@ -1,0 +1,1 @@
+"""Reading corpus files, and the named corpora."""

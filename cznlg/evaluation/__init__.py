@@ -1,0 +1,1 @@
+"""The slot check, overlap metrics and significance."""

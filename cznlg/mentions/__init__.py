@@ -1,0 +1,1 @@
+"""Lexicons, detectors, the matcher and flags."""

@@ -1,0 +1,43 @@
+"""What every language's morphology offers. This base class serves languages with no inflection."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    """One inflected form of a word or phrase.
+
+    `tag` is the Prague positional tag of the head, or "" where there is none. `source` says where
+    the form came from: "lexicon", "dictionary", "rules" or "unchanged".
+    """
+
+    text: str
+    lemma: str
+    tag: str = ""
+    source: str = "unchanged"
+
+
+class Morphology:
+    def __init__(self, lang: str) -> None:
+        self.lang = lang
+
+    def forms(self, phrase: str, kind: str = "") -> tuple[Form, ...]:
+        """Every form of a phrase given in its base form; among equal tags, the usual one first.
+
+        `kind` is a hint: "name" (of a venue or product), "place", "person", "word" (a common
+        noun phrase, adjective or verb), or "" for unknown.
+        """
+        return (Form(phrase, phrase),)
+
+    def inflect(self, phrase: str, case: int, kind: str = "") -> Form:
+        """The phrase in a case, 1 to 7, in the gender and number in which it was given."""
+        return Form(phrase, phrase)
+
+    def place_preposition(self, phrase: str) -> str:
+        """The preposition that says "at this place", not vocalized."""
+        return ""
+
+    def tag(self, tokens: Sequence[str]) -> list[tuple[str, str]]:
+        """A (lemma, tag) for each token of one text."""
+        return [(token, "") for token in tokens]

@@ -1,0 +1,1 @@
+"""Czech sentence grammar."""

@@ -1,0 +1,51 @@
+"""Sentence grammar around filled values. This base class serves languages with no agreement."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..morphology import Form
+
+
+@dataclass(frozen=True, slots=True)
+class Filler:
+    """One value on its way into a sentence."""
+
+    slot: str
+    value: str
+    # "name", "place", "person", "word", "count", "verbatim", or "" for unknown.
+    kind: str
+    forms: tuple[Form, ...]
+    # The preposition that says "at this place", not vocalized; "" where it is not known.
+    where: str = ""
+    # The case written on the placeholder, 1 to 7; 0 for none.
+    case: int = 0
+    # True for the second and later members of a coordination, which follow a "," or conjunction.
+    continues: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A token of a template, or a value; `form` is None until its form has been chosen."""
+
+    text: str
+    filler: Filler | None = None
+    form: Form | None = None
+
+
+class Syntax:
+    def value_class(self, filler: Filler) -> str:
+        """What a generator must know of a value to write the words around it; often nothing."""
+        return ""
+
+    def fitting(self, pieces: Sequence[Piece], index: int) -> tuple[Form, ...]:
+        """The forms of one value that its context allows, the best guess first; never empty.
+
+        Values to its left have their forms; those to its right do not yet.
+        """
+        filler = pieces[index].filler
+        assert filler is not None
+        return filler.forms
+
+    def agree(self, pieces: Sequence[Piece]) -> list[Piece]:
+        """Change, add or drop the words around the chosen forms so that they agree with them."""
+        return list(pieces)

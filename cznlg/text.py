@@ -1,0 +1,35 @@
+"""Tokens and placeholders, the same for every part of the package."""
+
+import re
+import unicodedata
+
+PLACEHOLDER = re.compile(r"X-(?P<slot>\w+)(?::(?P<ask>\w+))?")
+NUMBER = re.compile(r"\d+(?:[.,:/]\d+)*")
+_TOKEN = re.compile(
+    r"""X-\w+(?::\w+)?            # X-area, X-area:6
+      | \d+(?:[.,:/]\d+)+\w*      # 12:30, 3,5, 604/12a
+      | \w+(?:-(?!X-)\w+)*        # Frýdek-Místek
+      | (?<=\w)['’]\w+            # the 's of receptionist's
+      | \S""",
+    re.VERBOSE,
+)
+
+
+def normalize(text: str) -> str:
+    """Compose accents and collapse white space."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def tokenize(text: str) -> list[str]:
+    """Split a text or a template into words, numbers, placeholders and punctuation."""
+    return _TOKEN.findall(unicodedata.normalize("NFC", text))
+
+
+def token_spans(text: str) -> list[tuple[int, int]]:
+    """The character offsets of the tokens of a normalized text."""
+    return [match.span() for match in _TOKEN.finditer(text)]
+
+
+def placeholder(slot: str) -> str:
+    """The token that stands for a slot's value in a template."""
+    return "X-" + re.sub(r"\W", "_", slot)

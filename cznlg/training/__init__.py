@@ -1,0 +1,1 @@
+"""The training loop, the model folder and experiment grids."""
