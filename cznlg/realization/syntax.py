@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..morphology import Form
+from ..text import tokenize
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +22,8 @@ class Filler:
     case: int = 0
     # True for the second and later members of a coordination, which follow a "," or conjunction.
     continues: bool = False
+    # A noun that says what the value is ("hotel"), to carry the case of a name that cannot.
+    noun: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +33,11 @@ class Piece:
     text: str
     filler: Filler | None = None
     form: Form | None = None
+
+    @property
+    def said(self) -> str:
+        """The text that goes into the sentence."""
+        return self.form.text if self.form else self.text
 
 
 class Syntax:
@@ -49,3 +57,14 @@ class Syntax:
     def agree(self, pieces: Sequence[Piece]) -> list[Piece]:
         """Change, add or drop the words around the chosen forms so that they agree with them."""
         return list(pieces)
+
+    def swap_phrase(
+        self, tokens: Sequence[str], start: int, end: int, old: Sequence[Form], new: Sequence[Form]
+    ) -> list[str] | None:
+        """The tokens with another noun phrase in place of `tokens[start:end]`; None when unsure.
+
+        `old` holds the readings of the phrase that is there, and `new` every form of the other.
+        """
+        if not new:
+            return None
+        return [*tokens[:start], *tokenize(new[0].text), *tokens[end:]]
