@@ -38,6 +38,23 @@ class Morphology:
         """The preposition that says "at this place", not vocalized."""
         return ""
 
+    def where(self, phrase: str) -> Form:
+        """The place adverbial, with its vocalized preposition."""
+        return Form(phrase, phrase)
+
+    def vocalize(self, preposition: str, next_word: str) -> str:
+        """The variant of a preposition, given in either, that is said before the next word."""
+        return preposition
+
+    @property
+    def has_dictionary(self) -> bool:
+        """Whether a dictionary is at hand. Asking does not load it."""
+        return False
+
+    def lemmas(self, word: str) -> frozenset[str]:
+        """Every lemma that the dictionary knows for a form; none without a dictionary."""
+        return frozenset()
+
     def tag(self, tokens: Sequence[str]) -> list[tuple[str, str]]:
         """A (lemma, tag) for each token of one text."""
         return [(token, "") for token in tokens]

@@ -1,1 +1,5 @@
-"""Czech inflection."""
+"""Czech inflection: MorphoDiTa's dictionary where there is one, then built-in rules."""
+
+from .morphology import CzechMorphology
+
+__all__ = ["CzechMorphology"]
