@@ -29,3 +29,8 @@ class MR:
     @property
     def acts(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(item.act for item in self.items))
+
+    def __str__(self) -> str:
+        from .notation import format_mr  # which imports this module
+
+        return format_mr(self)

@@ -1,0 +1,209 @@
+"""Rows from a corpus file in any supported layout."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..meaning import INFORM, MR, Item, parse_mr
+from ..meaning.scanning import SLOT, make_item
+from ..text import normalize, tokenize
+from .files import read_lines
+from .rows import Row
+from .tables import (
+    Document,
+    Table,
+    column_key,
+    find_table,
+    first_cells,
+    json_records,
+    json_table,
+    read_document,
+    single_column,
+    widest_table,
+)
+
+# In order of preference, for a table that has several.
+MR_COLUMNS = (
+    *("da", "mr", "meaning_representation", "dialogue_act", "dialog_act"),
+    *("concept_set", "meaning", "význam"),
+)
+TEXT_COLUMNS = (
+    *("text", "ref", "reference", "human_reference", "target", "sentence", "utterance"),
+    *("response", "scene", "texts", "refs", "references", "output", "věta", "veta", "odpověď"),
+)
+ACT_COLUMNS = ("act", "akt", "intent")
+# In a table with a column for each slot, these are about the row and not part of its meaning.
+NOTE_COLUMNS = ("", "#", "id", "note", "notes", "comment", "poznámka", "poznámky", "komentář")
+_OWN_COLUMNS = (*TEXT_COLUMNS, *ACT_COLUMNS, "delex_text", "lemmas", "tags")
+_TGEN_HALF = re.compile(r"(?P<stem>.*[-_.]|)(?P<half>das|text)\.txt")
+
+
+def read_rows(path: str | Path, need_text: bool = True) -> list[Row]:
+    """Read a corpus file. Without `need_text`, a list of MRs will do.
+
+    A row whose text is blank is kept, so that rows and outputs stay aligned.
+    """
+    table = _tgen_table(Path(path)) or corpus_table(read_document(path))
+    rows = table_rows(table)
+    if need_text and not any(row.text for row in rows):
+        raise InputError(
+            f"{table.source} has MRs but no texts; put them in a column called text or ref"
+        )
+    return rows
+
+
+def tgen_pair(path: Path) -> tuple[Path, Path] | None:
+    """TGen's `NAME-das.txt` and `NAME-text.txt`, given either, if both exist."""
+    if match := _TGEN_HALF.fullmatch(path.name):
+        das, texts = (path.with_name(f"{match['stem']}{half}.txt") for half in ("das", "text"))
+        if das.is_file() and texts.is_file():
+            return das, texts
+    return None
+
+
+def _tgen_table(path: Path) -> Table | None:
+    if not (pair := tgen_pair(path)):
+        return None
+    das = [line for line in read_lines(pair[0]) if line.strip()]
+    lines = [line.strip() for line in read_lines(pair[1])]
+    groups = [[line] for line in lines]
+    if len(lines) != len(das):  # several references for each MR, with an empty line between MRs
+        blocks = re.split(r"\n\n+", "\n".join(lines).strip())
+        groups = [block.split("\n") for block in blocks]
+        if len(blocks) == 1:
+            groups = [[line] for line in groups[0]]
+    if len(groups) != len(das):
+        raise InputError(f"{pair[0]} has {len(das)} MRs, but {pair[1]} has {len(groups)} texts")
+    rows = tuple((da, text) for da, texts in zip(das, groups, strict=True) for text in texts)
+    return Table(str(path), ("mr", "text"), rows)
+
+
+def corpus_table(document: Document) -> Table:
+    """Bring any layout to a table with named columns."""
+    if document.is_json:
+        return json_table(list(_one_text_each(document)), document.source)
+    if table := find_table(document, (*MR_COLUMNS, *_OWN_COLUMNS)) or headless_table(document):
+        return table
+    cells = first_cells(document)
+    if len(cells) > 1 and all(map(SLOT.fullmatch, cells)):
+        raise InputError(
+            f"{document.source}: none of the columns {', '.join(cells)} is known; "
+            "call the MRs' column mr, and the texts' column text"
+        )
+    lines = tuple((line,) for line in single_column(document) if line.strip())
+    return Table(document.source, ("mr",), lines)
+
+
+def headless_table(document: Document) -> Table | None:
+    """Rows of an MR and a text, with no header above them."""
+    cells = first_cells(document)
+    if len(cells) != 2 or not is_mr(cells[0]) or is_mr(cells[1]):
+        return None
+    table = widest_table(document)
+    return Table(table.source, ("mr", "text"), (table.columns, *table.rows))
+
+
+def is_mr(text: str) -> bool:
+    try:
+        parse_mr(text)
+    except InputError:
+        return False
+    return True
+
+
+def _one_text_each(document: Document) -> Iterator[Any]:
+    for record in json_records(document):
+        if isinstance(record, str):
+            record = {"mr": record}
+        elif isinstance(record, list):  # RNNLG: the MR, a person's text, a rule-based system's
+            record = dict(zip(("mr", "text"), record, strict=False))
+        keys = {column_key(key): key for key in record} if isinstance(record, dict) else {}
+        key = next((keys[name] for name in TEXT_COLUMNS if name in keys), None)
+        if key is not None and isinstance(record[key], list):
+            yield from ({**record, key: text} for text in record[key] or [""])
+        else:
+            yield record
+
+
+def table_rows(table: Table) -> list[Row]:
+    if not table.rows:
+        raise InputError(f"{table.source} has no rows")
+    read_mr = _mr_reader(table)
+    columns = [table.find(names) for names in (TEXT_COLUMNS, ["delex_text"], ["lemmas"], ["tags"])]
+    rows = []
+    for number, cells in enumerate(table.rows, 1):
+        text, delex, lemmas, tags = ["" if i is None else normalize(cells[i]) for i in columns]
+        try:
+            analysis = _analysis(text, lemmas.split(), tags.split()) if lemmas or tags else None
+            rows.append(Row(read_mr(cells), text, number, table.source, delex or None, analysis))
+        except InputError as error:
+            raise InputError(f"{table.source}, row {number}: {error}") from None
+    return rows
+
+
+def _analysis(text: str, lemmas: list[str], tags: list[str]) -> tuple[tuple[str, str], ...]:
+    tokens = len(tokenize(text))
+    if not tokens == len(lemmas) == len(tags):
+        raise InputError(
+            f"the text has {tokens} tokens, but {len(lemmas)} lemmas and {len(tags)} tags; "
+            "give one of each for every word and punctuation mark, or empty both cells"
+        )
+    return tuple(zip(lemmas, tags, strict=True))
+
+
+def _mr_reader(table: Table) -> Callable[[tuple[str, ...]], MR]:
+    column = table.find(MR_COLUMNS)
+    if column is None:
+        # Whatever it is called, a column of MRs is not a slot.
+        first = zip(table.columns, table.rows[0], strict=True)
+        texts = (i for i, (name, cell) in enumerate(first) if _is_mr_cell(name, cell))
+        column = next(texts, None)
+    if column is None:
+        return _slot_reader(table)
+    parse = cache(parse_mr)  # most MRs of a corpus come several times
+    return lambda cells: parse(cells[column])
+
+
+def _is_mr_cell(column: str, cell: str) -> bool:
+    # "Praha (centrum)" would parse as an act, but is a value.
+    plain = not re.search(r" [(\[]", cell) or "=" in cell
+    return column_key(column) not in TEXT_COLUMNS and plain and is_mr(cell)
+
+
+def _slot_reader(table: Table) -> Callable[[tuple[str, ...]], MR]:
+    """For a table with a column for each slot, where `?` is a slot without a value."""
+    act_column = table.find(ACT_COLUMNS)
+    slots = {
+        i: normalize(name)
+        for i, name in enumerate(table.columns)
+        if column_key(name) not in (*_OWN_COLUMNS, *NOTE_COLUMNS)
+    }
+    if not slots and act_column is None:
+        raise InputError(
+            f"{table.source} has no MRs; add a column called mr, or a column for each slot"
+        )
+    for slot in slots.values():
+        if not SLOT.fullmatch(slot):
+            raise InputError(
+                f"{table.source}: the column {slot!r} cannot name a slot; "
+                "use up to four words of letters, digits and underscores"
+            )
+
+    def read(cells: tuple[str, ...]) -> MR:
+        act = "" if act_column is None else cells[act_column]
+        items = tuple(
+            Item(act or INFORM, slot)
+            if cells[i] == "?"
+            else make_item(act or INFORM, slot, cells[i])
+            for i, slot in slots.items()
+            if cells[i]
+        )
+        if not items and not act:
+            raise InputError("the row has no act and no slot")
+        # Through the notation, which checks the act's name and the limits.
+        return parse_mr(str(MR(items or (Item(act),))))
+
+    return read
