@@ -10,8 +10,8 @@ from ..errors import InputError
 MAX_BYTES = 200_000_000
 STDIN = "-"
 
-# What Czech and English Excel and Notepad write. A longer list makes short files ambiguous.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1250", "cp1252"]
+# The code pages cannot be told apart reliably (£ in one is Ł in the other), so the language picks.
+_WINDOWS_1250 = (None, "cs", "sk", "pl", "hu", "sl", "hr", "ro")
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19]")
 _LINE_END = re.compile(r"\r{1,2}\n|\r")  # Python's csv module leaves \r\r\n on Windows
 
@@ -43,20 +43,34 @@ def read_bytes(path: str | Path) -> bytes:
     return data
 
 
-def decode(data: bytes, source: str) -> str:
+def decode(data: bytes, source: str, lang: str | None = None) -> str:
     """Text with composed accents and `\\n` line ends."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    text = str(match)
-    if match is None or _BINARY.search(text):
-        raise InputError(f"{source} is not a text file in UTF-8, UTF-16 or Windows-1250/1252")
-    return unicodedata.normalize("NFC", _LINE_END.sub("\n", text))
+    page = 1250 if lang in _WINDOWS_1250 else 1252
+    # These options turn the letter statistics off. They misjudge short files and MR punctuation,
+    # and whether the bytes decode at all is enough to choose among three encodings.
+    match = from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", f"cp{page}"],
+        steps=1,
+        chunk_size=1,
+        threshold=10.0,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None or _BINARY.search(text := str(match)):
+        raise InputError(
+            f"{source} is not text in UTF-8, UTF-16 or Windows-{page}; save it as UTF-8"
+        )
+    return unicodedata.normalize("NFC", _LINE_END.sub("\n", text) if "\r" in text else text)
 
 
-def read_text(path: str | Path) -> str:
-    """A text file as Excel or Notepad saved it; `-` is standard input."""
-    return decode(read_bytes(path), source_name(path))
+def read_text(path: str | Path, lang: str | None = None) -> str:
+    """A text file as Excel or Notepad saved it; `-` is standard input.
+
+    `lang` matters only for a file that is not Unicode, which is otherwise read as Windows-1250.
+    """
+    return decode(read_bytes(path), source_name(path), lang)
 
 
 def split_lines(text: str) -> list[str]:
@@ -64,6 +78,6 @@ def split_lines(text: str) -> list[str]:
     return text.removesuffix("\n").split("\n")
 
 
-def read_lines(path: str | Path) -> list[str]:
+def read_lines(path: str | Path, lang: str | None = None) -> list[str]:
     """Every line without its end, the empty ones too."""
-    return split_lines(read_text(path))
+    return split_lines(read_text(path, lang))

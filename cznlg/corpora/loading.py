@@ -35,15 +35,16 @@ class Recognised:
 
 def load_corpus(name_or_path: str | Path, lang: str | None = None) -> Corpus:
     """A named corpus, a folder of splits, or one file, which is all training data."""
-    if isinstance(name_or_path, str) and name_or_path in named_corpora():
-        return _load_named(named_corpora()[name_or_path], lang)
-    path = Path(name_or_path)
+    path, named = Path(name_or_path), named_corpora().get(str(name_or_path))
+    # A folder with a corpus's name is reached as "./e2e", or as a Path.
+    if named and (isinstance(name_or_path, str) or not path.exists()):
+        return _load_named(named, lang)
     if str(path) != "-" and not path.exists():
         raise InputError(
             f"{path} is not a file, a folder or one of the corpora {', '.join(named_corpora())}"
         )
     files = _folder_splits(path) if path.is_dir() else {"train": path}
-    splits = {split: tuple(read_rows(file)) for split, file in files.items()}
+    splits = {split: tuple(read_rows(file, lang=lang)) for split, file in files.items()}
     known = recognise(files["train"], splits["train"], lang) or Recognised(None, None, ())
     name = known.name or path.resolve().stem
     return Corpus(name, lang or known.lang, lexicons=known.lexicons, **splits)
@@ -63,23 +64,22 @@ def recognise(path: str | Path, rows: Sequence[Row], lang: str | None = None) ->
     A `lang` that the user gave rules out the corpora in other languages.
     """
     path = Path(path)
-    beside = [path.parent / name for name in (LEXICON, SURFACE_FORMS) if path.is_file()]
+    beside = [path.parent / name for name in (SURFACE_FORMS, LEXICON) if path.is_file()]
     beside = [file for file in beside if file.is_file()]
     candidates = [corpus for corpus in named_corpora().values() if lang in (None, corpus.lang)]
-    corpus = _by_checksum(path, candidates)
-    # A lexicon of the user's own says more about a file than its slots do.
-    if corpus is None and not any(file.name == LEXICON for file in beside):
-        corpus = _by_slots(rows, candidates)
+    own_lexicon = path.parent / LEXICON in beside
+    corpus = _by_checksum(path, candidates) or _by_slots(rows, candidates, all_of_them=own_lexicon)
     if corpus is None:
-        return Recognised(None, _declared_lang(beside[0]), tuple(beside)) if beside else None
+        lang = _declared_lang(path.parent / LEXICON) if own_lexicon else None
+        return Recognised(None, lang, tuple(beside)) if beside else None
     if corpus.forms and path.parent / corpus.forms not in beside:
         beside[:0] = filter(None, [corpus.find(corpus.forms)])
-    return Recognised(corpus.name, corpus.lang, (*corpus.packaged_lexicons(), *beside))
+    own = [file.resolve() for file in beside]
+    packaged = [file for file in corpus.packaged_lexicons() if file.resolve() not in own]
+    return Recognised(corpus.name, corpus.lang, (*packaged, *beside))
 
 
 def _declared_lang(lexicon: Path) -> str | None:
-    if lexicon.name != LEXICON:
-        return None
     try:
         lang = tomllib.loads(read_text(lexicon)).get("lang")
     except tomllib.TOMLDecodeError as error:
@@ -95,10 +95,19 @@ def _by_checksum(path: Path, candidates: list[NamedCorpus]) -> NamedCorpus | Non
     return next((corpus for corpus in candidates if checksum in corpus.sha256.values()), None)
 
 
-def _by_slots(rows: Sequence[Row], candidates: list[NamedCorpus]) -> NamedCorpus | None:
-    slots = {item.slot for row in rows for item in row.mr.items if item.slot}
-    fitting = (c for c in candidates if slots <= set(c.slots) and slots & set(c.telltale))
-    return next(fitting, None)
+def _by_slots(
+    rows: Sequence[Row], candidates: list[NamedCorpus], *, all_of_them: bool
+) -> NamedCorpus | None:
+    """Beside a lexicon of the user's own, only `all_of_them` shows that a file is not theirs."""
+    slots = {item.slot for mr in {row.mr for row in rows} for item in mr.items if item.slot}
+    text = " ".join(row.text for row in rows[:200]).strip()
+    for corpus in candidates:
+        fits = slots <= set(corpus.slots) and not slots.isdisjoint(corpus.telltale)
+        if all_of_them:
+            fits = slots == set(corpus.slots)
+        if fits and (not text or re.search(corpus.letters, text)):
+            return corpus
+    return None
 
 
 def sibling_splits(path: str | Path) -> dict[str, Path]:

@@ -24,6 +24,8 @@ class NamedCorpus:
     # A file is taken for this corpus if it has none but these slots, and one of the telltale ones.
     slots: list[str]
     telltale: list[str]
+    # Its texts must match this, which keeps out a corpus with the same slots in another language.
+    letters: str = ""
     default: bool = False
     licence: str = ""
     forms: str | None = None

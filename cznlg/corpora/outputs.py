@@ -8,7 +8,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..meaning import MR
 from ..text import normalize
-from .reading import MR_COLUMNS, TEXT_COLUMNS, headless_table, table_rows
+from .reading import MR_COLUMNS, TEXT_COLUMNS, mr_text_pairs, table_rows
 from .rows import Row
 from .tables import (
     Document,
@@ -31,9 +31,9 @@ class Outputs:
     groups: list[tuple[Row, ...]]
 
 
-def read_outputs(path: str | Path, rows: Sequence[Row]) -> Outputs:
+def read_outputs(path: str | Path, rows: Sequence[Row], lang: str | None = None) -> Outputs:
     """Read one text for each row, or one for each distinct MR in order of first appearance."""
-    document = read_document(path)
+    document = read_document(path, lang)
     table = _output_table(document)
     if table is None:
         return align_outputs(single_column(document), rows, document.source)
@@ -74,7 +74,7 @@ def _output_table(document: Document) -> Table | None:
         return None
     # Only an MR column marks a header: a line that reads "text" may well be an output.
     known = (*MR_COLUMNS, *OUTPUT_COLUMNS) if document.sheets else MR_COLUMNS
-    return find_table(document, known) or headless_table(document)
+    return find_table(document, known) or mr_text_pairs(document)
 
 
 def _meaning(mr: MR) -> Counter[tuple[str, str | None, str | None]]:

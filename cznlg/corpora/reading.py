@@ -17,12 +17,12 @@ from .tables import (
     Table,
     column_key,
     find_table,
-    first_cells,
+    headless_table,
     json_records,
     json_table,
+    likely_header,
     read_document,
     single_column,
-    widest_table,
 )
 
 # In order of preference, for a table that has several.
@@ -36,17 +36,22 @@ TEXT_COLUMNS = (
 )
 ACT_COLUMNS = ("act", "akt", "intent")
 # In a table with a column for each slot, these are about the row and not part of its meaning.
-NOTE_COLUMNS = ("", "#", "id", "note", "notes", "comment", "poznámka", "poznámky", "komentář")
-_OWN_COLUMNS = (*TEXT_COLUMNS, *ACT_COLUMNS, "delex_text", "lemmas", "tags")
+NOTE_COLUMNS = (
+    *("", "#", "id", "note", "notes", "comment", "comments", "remark", "remarks"),
+    *("poznámka", "poznámky", "komentář"),
+)
+_ANNOTATIONS = ("delex_text", "lemmas", "tags")
+_KNOWN = frozenset((*MR_COLUMNS, *TEXT_COLUMNS, *ACT_COLUMNS, *_ANNOTATIONS))
 _TGEN_HALF = re.compile(r"(?P<stem>.*[-_.]|)(?P<half>das|text)\.txt")
 
 
-def read_rows(path: str | Path, need_text: bool = True) -> list[Row]:
+def read_rows(path: str | Path, need_text: bool = True, lang: str | None = None) -> list[Row]:
     """Read a corpus file. Without `need_text`, a list of MRs will do.
 
-    A row whose text is blank is kept, so that rows and outputs stay aligned.
+    A row whose text is blank is kept, so that rows and outputs stay aligned. For `lang`, see
+    `read_text`.
     """
-    table = _tgen_table(Path(path)) or corpus_table(read_document(path))
+    table = _tgen_table(Path(path), lang) or corpus_table(read_document(path, lang))
     rows = table_rows(table)
     if need_text and not any(row.text for row in rows):
         raise InputError(
@@ -64,11 +69,11 @@ def tgen_pair(path: Path) -> tuple[Path, Path] | None:
     return None
 
 
-def _tgen_table(path: Path) -> Table | None:
+def _tgen_table(path: Path, lang: str | None) -> Table | None:
     if not (pair := tgen_pair(path)):
         return None
-    das = [line for line in read_lines(pair[0]) if line.strip()]
-    lines = [line.strip() for line in read_lines(pair[1])]
+    das = [line for line in read_lines(pair[0], lang) if line.strip()]
+    lines = [line.strip() for line in read_lines(pair[1], lang)]
     groups = [[line] for line in lines]
     if len(lines) != len(das):  # several references for each MR, with an empty line between MRs
         blocks = re.split(r"\n\n+", "\n".join(lines).strip())
@@ -85,30 +90,38 @@ def corpus_table(document: Document) -> Table:
     """Bring any layout to a table with named columns."""
     if document.is_json:
         return json_table(list(_one_text_each(document)), document.source)
-    if table := find_table(document, (*MR_COLUMNS, *_OWN_COLUMNS)) or headless_table(document):
+    if table := find_table(document, _KNOWN) or mr_text_pairs(document):
         return table
-    cells = first_cells(document)
+    cells = likely_header(document)
     if len(cells) > 1 and all(map(SLOT.fullmatch, cells)):
         raise InputError(
             f"{document.source}: none of the columns {', '.join(cells)} is known; "
             "call the MRs' column mr, and the texts' column text"
         )
-    lines = tuple((line,) for line in single_column(document) if line.strip())
+    lines = tuple((_unquoted(line.strip()),) for line in single_column(document) if line.strip())
     return Table(document.source, ("mr",), lines)
 
 
-def headless_table(document: Document) -> Table | None:
+def _unquoted(line: str) -> str:
+    """A spreadsheet puts quotes around an MR that holds a comma."""
+    return line[1:-1].replace('""', '"') if re.fullmatch('".*"', line) else line
+
+
+def mr_text_pairs(document: Document) -> Table | None:
     """Rows of an MR and a text, with no header above them."""
-    cells = first_cells(document)
-    if len(cells) != 2 or not is_mr(cells[0]) or is_mr(cells[1]):
-        return None
-    table = widest_table(document)
-    return Table(table.source, ("mr", "text"), (table.columns, *table.rows))
+
+    def fits(cells: list[str]) -> bool:
+        # In `name[A], food[B` the second cell is the rest of a malformed MR, not a text.
+        return _is_mr(cells[0]) and not re.search(r"[\[\]=#]|\w\(", cells[1])
+
+    return headless_table(document, ("mr", "text"), fits)
 
 
-def is_mr(text: str) -> bool:
+def _is_mr(cell: str) -> bool:
+    if re.fullmatch(r"[^(\[]* [(\[][^=]*", cell):
+        return False  # "Praha (centrum)" would parse as an act
     try:
-        parse_mr(text)
+        parse_mr(cell)
     except InputError:
         return False
     return True
@@ -158,28 +171,22 @@ def _mr_reader(table: Table) -> Callable[[tuple[str, ...]], MR]:
     column = table.find(MR_COLUMNS)
     if column is None:
         # Whatever it is called, a column of MRs is not a slot.
-        first = zip(table.columns, table.rows[0], strict=True)
-        texts = (i for i, (name, cell) in enumerate(first) if _is_mr_cell(name, cell))
-        column = next(texts, None)
+        others = (i for i, n in enumerate(table.columns) if column_key(n) not in TEXT_COLUMNS)
+        column = next((i for i in others if any(_is_mr(row[i]) for row in table.rows[:20])), None)
     if column is None:
         return _slot_reader(table)
     parse = cache(parse_mr)  # most MRs of a corpus come several times
     return lambda cells: parse(cells[column])
 
 
-def _is_mr_cell(column: str, cell: str) -> bool:
-    # "Praha (centrum)" would parse as an act, but is a value.
-    plain = not re.search(r" [(\[]", cell) or "=" in cell
-    return column_key(column) not in TEXT_COLUMNS and plain and is_mr(cell)
-
-
 def _slot_reader(table: Table) -> Callable[[tuple[str, ...]], MR]:
     """For a table with a column for each slot, where `?` is a slot without a value."""
     act_column = table.find(ACT_COLUMNS)
     slots = {
-        i: normalize(name)
+        i: _uncapitalized(normalize(name))
         for i, name in enumerate(table.columns)
-        if column_key(name) not in (*_OWN_COLUMNS, *NOTE_COLUMNS)
+        if i not in (act_column, table.find(TEXT_COLUMNS))
+        and column_key(name) not in (*_ANNOTATIONS, *NOTE_COLUMNS)
     }
     if not slots and act_column is None:
         raise InputError(
@@ -193,7 +200,7 @@ def _slot_reader(table: Table) -> Callable[[tuple[str, ...]], MR]:
             )
 
     def read(cells: tuple[str, ...]) -> MR:
-        act = "" if act_column is None else cells[act_column]
+        act = "" if act_column is None else _uncapitalized(cells[act_column])
         items = tuple(
             Item(act or INFORM, slot)
             if cells[i] == "?"
@@ -207,3 +214,8 @@ def _slot_reader(table: Table) -> Callable[[tuple[str, ...]], MR]:
         return parse_mr(str(MR(items or (Item(act),))))
 
     return read
+
+
+def _uncapitalized(name: str) -> str:
+    """`Name` and `NAME` are how a spreadsheet's author spells `name`; `eatType` stays."""
+    return name.lower() if name.isupper() or name.lstrip("?")[1:].islower() else name

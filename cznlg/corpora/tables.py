@@ -5,20 +5,19 @@ import io
 import json
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..text import normalize
 from .files import decode, read_bytes, source_name, split_lines
 from .workbooks import is_workbook, read_sheets
 
 _DELIMITERS = "\t;,|"
 _HEADER_WITHIN = 30  # records; titles and notes may stand above the header
-_COMMENTS = re.compile(r"\A(?:\s*#.*\n)+")  # RNNLG's copyright notice
+_COMMENTS = re.compile(r"\A(?:\s*(?:#|//).*\n)+")  # RNNLG's copyright notice
 _JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:["\[{]|\]\s*\Z))')
 
 
@@ -51,22 +50,22 @@ class Document:
 
 def column_key(name: str) -> str:
     """`Delex text` and `delex_text` name the same column."""
-    return re.sub(r"[ -]", "_", normalize(name).casefold())
+    return "_".join(name.casefold().replace("-", " ").split())
 
 
-def read_document(path: str | Path) -> Document:
+def read_document(path: str | Path, lang: str | None = None) -> Document:
     source, data = source_name(path), read_bytes(path)
     if is_workbook(data):
         return Document(source, sheets=read_sheets(data, source))
-    return Document(source, decode(data, source))
+    return Document(source, decode(data, source, lang))
 
 
-def read_table(path: str | Path, known: Collection[str] = ()) -> Table:
+def read_table(path: str | Path, known: Collection[str] = (), lang: str | None = None) -> Table:
     """Read a table. The `known` column names, in lower case, help to find its header."""
-    document = read_document(path)
+    document = read_document(path, lang)
     if document.is_json:
         return json_table(json_records(document), document.source)
-    return find_table(document, known) or widest_table(document)
+    return find_table(document, known) or _widest_table(document)
 
 
 def find_table(document: Document, known: Collection[str]) -> Table | None:
@@ -89,15 +88,25 @@ def find_table(document: Document, known: Collection[str]) -> Table | None:
     return _table(document.source, first, records)
 
 
-def widest_table(document: Document) -> Table:
+def headless_table(
+    document: Document, columns: tuple[str, ...], fits: Callable[[list[str]], bool]
+) -> Table | None:
+    """A table that starts with its first row, if that row `fits` under some delimiter."""
+    for name, head in _heads(document):
+        if head and len(head[0]) == len(columns) and fits(head[0]):
+            return _table(document.source, list(columns), _records(document, name))
+    return None
+
+
+def _widest_table(document: Document) -> Table:
     """The table that most of the first records agree on, for a header of unknown names."""
     name, start = _widest(document)
     first, *records = _records(document, name)[start:]
     return _table(document.source, first, records)
 
 
-def first_cells(document: Document) -> list[str]:
-    """The first record of `widest_table`, without reading the rest."""
+def likely_header(document: Document) -> list[str]:
+    """What `read_table` takes for the header when it knows none of the names."""
     name, start = _widest(document)
     return dict(_heads(document))[name][start]
 

@@ -4,6 +4,8 @@ import datetime
 import io
 import re
 import warnings
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from ..errors import InputError
@@ -11,7 +13,10 @@ from .files import MAX_BYTES
 
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+MAX_CELLS = 5_000_000
 _DIGIT_MASK = re.compile(r"[0# -]*0[0# -]*")  # 00000 and 000 00, for postcodes and phones
+_LITERAL = r'(?:"[^"]*"|\[\$[^]]*\]|[ $£€])*'
+_UNIT = re.compile(rf"({_LITERAL})[#0][#0,.]*({_LITERAL})")
 
 
 def is_workbook(data: bytes) -> bool:
@@ -32,10 +37,12 @@ def read_sheets(data: bytes, source: str) -> dict[str, list[list[str]]]:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
                 raise InputError(f"{source} unpacks to over the limit of {MAX_BYTES // 10**6} MB")
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions
-            workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            typed = openpyxl.load_workbook(io.BytesIO(data))
+            # Loading again for the results of formulas is only worth it where there are any.
+            results = cache(lambda: openpyxl.load_workbook(io.BytesIO(data), data_only=True))
             sheets = {
-                sheet.title: _read_sheet(sheet)
-                for sheet in workbook.worksheets
+                sheet.title: _read_sheet(sheet, results, source)
+                for sheet in typed.worksheets
                 if sheet.sheet_state == "visible"
             }
     except InputError:
@@ -48,13 +55,30 @@ def read_sheets(data: bytes, source: str) -> dict[str, list[list[str]]]:
     return sheets
 
 
-def _read_sheet(sheet: Any) -> list[list[str]]:
-    sheet.reset_dimensions()  # some programs write a wrong size, which would cut the sheet short
-    rows = [[_shown(cell) for cell in row] for row in sheet.iter_rows()]
+def _read_sheet(sheet: Any, results: Callable[[], Any], source: str) -> list[list[str]]:
+    where = f"{source}, sheet {sheet.title}"
+    if sheet.max_row * sheet.max_column > MAX_CELLS:
+        raise InputError(f"{where} spans {sheet.dimensions}; the limit is {MAX_CELLS:,} cells")
+
+    def read(cell: Any) -> str:
+        if cell.data_type == "f":
+            cell = results()[sheet.title][cell.coordinate]
+            if cell.value is None and cell.data_type == "n":
+                raise InputError(
+                    f"{where}: the formula in {cell.coordinate} has no saved result; "
+                    "open the workbook in a spreadsheet program and save it"
+                )
+        if cell.data_type == "e":
+            raise InputError(f"{where}: the cell {cell.coordinate} holds the error {cell.value}")
+        return _shown(cell)
+
+    rows = [[read(cell) for cell in row] for row in sheet.iter_rows()]
+    for merged in sheet.merged_cells.ranges:  # one MR beside several texts
+        for row in rows[merged.min_row : merged.max_row]:
+            row[merged.min_col - 1] = rows[merged.min_row - 1][merged.min_col - 1]
     while rows and not any(rows[-1]):
         rows.pop()
-    width = max(map(len, rows), default=0)
-    return [row + [""] * (width - len(row)) for row in rows]
+    return rows
 
 
 def _shown(cell: Any) -> str:
@@ -73,14 +97,17 @@ def _shown(cell: Any) -> str:
 
 
 def _number(value: float, number_format: str) -> str:
-    if value != int(value):
-        return f"{value:.15g}"
-    digits = str(int(value))
+    # Excel turns a typed "1200 Kč" or "20%" into a number, and moves the rest to its format.
+    positive = re.sub(r"[_*].|\\", "", number_format.partition(";")[0])
+    if positive.endswith("%"):
+        return f"{value * 100:.15g}%"
+    if unit := _UNIT.fullmatch(positive.strip()):
+        before, after = (re.sub(r'"|\[\$|(-\w+)?\]', "", part) for part in unit.groups())
+        if before or after:
+            return f"{before}{value:.15g}{after}"
     mask = re.sub(r'[\\"]', "", number_format.rpartition(";")[2])
-    if value < 0 or not _DIGIT_MASK.fullmatch(mask):
-        return digits
-    remaining = list(digits.zfill(mask.count("0")))
-    shown = [
-        sign if sign not in "0#" else remaining.pop() if remaining else "" for sign in mask[::-1]
-    ]
-    return "".join(remaining + shown[::-1]).strip(" -")
+    if value < 0 or value != int(value) or not _DIGIT_MASK.fullmatch(mask):
+        return f"{value:.15g}"
+    digits = list(str(int(value)).zfill(mask.count("0")))
+    shown = [sign if sign not in "0#" else digits.pop() if digits else "" for sign in mask[::-1]]
+    return "".join(digits + shown[::-1]).strip(" -")
