@@ -14,7 +14,7 @@ from .files import MAX_BYTES
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 MAX_CELLS = 5_000_000
-_DIGIT_MASK = re.compile(r"[0# -]*0[0# -]*")  # 00000 and 000 00, for postcodes and phones
+_DIGIT_MASK = re.compile(r"[0#][0# -]*")  # 000 00 and ### ### ###, for postcodes and phones
 _LITERAL = r'(?:"[^"]*"|\[\$[^]]*\]|[ $£€])*'
 _UNIT = re.compile(rf"({_LITERAL})[#0][#0,.]*({_LITERAL})")
 
@@ -106,7 +106,7 @@ def _number(value: float, number_format: str) -> str:
         if before or after:
             return f"{before}{value:.15g}{after}"
     mask = re.sub(r'[\\"]', "", number_format.rpartition(";")[2])
-    if value < 0 or value != int(value) or not _DIGIT_MASK.fullmatch(mask):
+    if value <= 0 or value != int(value) or not _DIGIT_MASK.fullmatch(mask):
         return f"{value:.15g}"
     digits = list(str(int(value)).zfill(mask.count("0")))
     shown = [sign if sign not in "0#" else digits.pop() if digits else "" for sign in mask[::-1]]
