@@ -1,0 +1,160 @@
+"""The slot check: what each text misses, adds or gets wrong."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..corpora import Row, recognise
+from ..errors import InputError, located
+from ..meaning import MR
+from ..mentions import Constraint, Domain, Reading, load_lexicon
+from ..realization.delexicalize import delexicalize_mr, is_delexicalized, value_spans
+from ..text import NUMBER, PLACEHOLDER, placeholder, tokenize
+
+MAX_TEXT = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """`kind` is missing, added or wrong. `value` is the MR's, and `text` what was said instead."""
+
+    row: int
+    slot: str
+    kind: str
+    value: str = ""
+    text: str = ""
+
+
+@dataclass
+class SlotReport:
+    """`slots` counts the items that were checked; acts can be wrong, but add nothing to it."""
+
+    findings: list[Finding] = field(default_factory=list)
+    # (slot, value, met) for each item.
+    checked: list[tuple[str, str, bool]] = field(default_factory=list)
+    # Items for which the lexicon has no phrase, by slot.
+    unchecked: Counter[str] = field(default_factory=Counter)
+    placeholders: int = 0
+    placeholder_errors: int = 0
+
+    @property
+    def slots(self) -> int:
+        return len(self.checked)
+
+    @property
+    def missing(self) -> int:
+        return self._count("missing")
+
+    @property
+    def added(self) -> int:
+        return self._count("added")
+
+    @property
+    def wrong(self) -> int:
+        return self._count("wrong")
+
+    @property
+    def ser(self) -> float:
+        """Slot error rate in percent, on the finished text and over every kind of item."""
+        return 100 * len(self.findings) / max(self.slots, 1)
+
+    @property
+    def placeholder_ser(self) -> float:
+        """The TGen paper's measure: missing and surplus placeholders, in percent."""
+        return 100 * self.placeholder_errors / max(self.placeholders, 1)
+
+    def _count(self, kind: str) -> int:
+        return sum(finding.kind == kind for finding in self.findings)
+
+
+def domain_for(
+    path: str | Path,
+    rows: Sequence[Row],
+    lang: str | None = None,
+    lexicon: str | Path | None = None,
+    texts: Sequence[str] = (),
+) -> Domain:
+    """The domain of a corpus file: its own lexicons, with the user's laid over them."""
+    known = recognise(path, rows, lang)
+    files = [*(known.lexicons if known else ()), *([Path(lexicon)] if lexicon else [])]
+    with located(str(path) if not (lang or files) else ""):
+        merged = load_lexicon(lang or (known.lang if known else None), files)
+    chunks = {chunk for text in (*texts, *(row.text for row in rows)) for chunk in text.split()}
+    return Domain(merged, tokenize(" ".join(chunks)))
+
+
+def check_outputs(domain: Domain, rows: Sequence[Row], texts: Sequence[str]) -> SlotReport:
+    """Check one text for each row. A text with placeholders is checked as a template."""
+    if len(rows) != len(texts):
+        raise InputError(f"There are {len(texts)} texts for {len(rows)} MRs.")
+    report = SlotReport()
+    for row, text in zip(rows, texts, strict=True):
+        with located(row.where):
+            _check_row(domain, row, text, report)
+    return report
+
+
+def _check_row(domain: Domain, row: Row, text: str, report: SlotReport) -> None:
+    if len(text) > MAX_TEXT:
+        raise InputError(f"the text has {len(text):,} characters, and the limit is {MAX_TEXT:,}")
+    mr = delexicalize_mr(domain, row.mr) if _is_template(row.mr, text) else row.mr
+    reading = domain.read(mr, text)
+    findings = findings_of(reading, row.number)
+    report.findings += findings
+    failed = {(each.slot, each.value) for each in findings if each.kind != "added"}
+    for each in domain.tracker(mr).constraints:
+        if each.slot and each.ways:
+            report.checked.append((each.slot, each.value, (each.slot, each.value) not in failed))
+        elif each.slot:
+            report.unchecked[each.slot] += 1
+    wanted, errors = _placeholder_errors(domain, mr, text, reading)
+    report.placeholders += wanted
+    report.placeholder_errors += errors
+
+
+def _is_template(mr: MR, text: str) -> bool:
+    return "X-" in text and any(
+        item.slot and item.value and placeholder(item.slot) in tokenize(text) for item in mr.items
+    )
+
+
+def findings_of(reading: Reading, row: int = 0) -> list[Finding]:
+    """A missing value and another value of its slot make one finding: a wrong value."""
+    missing = [each for each in reading.missing if not each.implied]
+    findings = []
+    for kind, concept, text in dict.fromkeys(reading.faults):
+        if kind == "wrong":
+            findings.append(Finding(row, concept.name, kind, concept.value, text))
+        elif replaced := next((each for each in missing if _replaces(concept.role, concept.name, each)), None):
+            missing.remove(replaced)
+            findings.append(Finding(row, replaced.slot, "wrong", replaced.value, text))
+        else:
+            findings.append(Finding(row, concept.name or concept.role, kind, "", text))
+    # One wrong range has two numbers, and one added topic may be named twice.
+    wrong_number = any(f.kind == "wrong" and NUMBER.search(f.value) for f in findings)
+    distinct = {
+        (each.slot, each.kind, each.value): each
+        for each in findings
+        if not (wrong_number and each.slot == "number")
+    }
+    return [Finding(row, each.label, "missing", each.value) for each in missing] + [*distinct.values()]
+
+
+def _replaces(role: str, slot: str, missing: Constraint) -> bool:
+    if role == "number":
+        return bool(NUMBER.search(missing.value))
+    return role == "value" and slot == missing.slot and missing.role in ("value", "stance")
+
+
+def _placeholder_errors(domain: Domain, mr: MR, text: str, reading: Reading) -> tuple[int, int]:
+    groups = [g for g in domain.groups(mr) if g.values and is_delexicalized(domain, g.slot)]
+    wanted = Counter(group.slot for group in groups)
+    said = Counter(span.slot for span in value_spans(domain, tokenize(text), reading))
+    # Members of a coordination may stand apart, each with a placeholder of its own.
+    allowed = Counter(group.slot for group in groups for _ in group.values)
+    foreign = sum(
+        concept.role == "value" and kind == "added" and bool(PLACEHOLDER.match(words) or is_delexicalized(domain, concept.name))
+        for kind, concept, words in reading.faults
+    )
+    return wanted.total(), (wanted - said).total() + (said - allowed).total() + foreign

@@ -1,0 +1,158 @@
+"""From an MR's items to the constraints that a text has to meet."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..errors import InputError, unknown
+from ..meaning import DONT_CARE, MR, NONE, Item
+from ..text import PLACEHOLDER
+from .lexicon import Lexicon, act_name
+from .matcher import Concept
+from .values import Inflector
+
+STANCES = (DONT_CARE, NONE)
+Way = frozenset[Concept]
+CHOICE = Concept("choice")
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """All that one act says of one slot. `either` joins several values by "or", not "and"."""
+
+    act: str
+    slot: str
+    values: tuple[str, ...]
+    stances: tuple[str, ...]
+    either: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Constraint:
+    """Met once all the concepts of any one of its ways occur together in a clause.
+
+    With no ways it is unchecked: the lexicon has no phrase for it.
+    """
+
+    act: str
+    slot: str = ""
+    value: str = ""
+    role: str = "act"  # or value, topic, stance, choice
+    ways: tuple[Way, ...] = ()
+    # For a yes/no slot: whether the topic's clause must be affirmative.
+    polarity: bool | None = None
+    implied: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.slot or self.act
+
+
+def group_items(mr: MR, inflector: Inflector) -> list[Group]:
+    """Split coordinated values, and gather the values of a repeated slot."""
+    lexicon = inflector.lexicon
+    members: dict[tuple[str, str], list[str]] = {}
+    either = set()
+    for item in mr.items:
+        if lexicon.closed and act_name(item.act) not in lexicon.acts:
+            raise unknown("act", item.act, lexicon.acts)
+        if item.slot is None:
+            continue
+        if lexicon.closed and item.slot not in lexicon.slots:
+            raise unknown("slot", item.slot, lexicon.slots)
+        key = (act_name(item.act), item.slot)
+        values, conjunction = _members(item, item.slot, inflector)
+        members.setdefault(key, []).extend(_canonical(item.slot, v, inflector) for v in values)
+        if conjunction == "or" or lexicon.act(item.act).choice:
+            either.add(key)
+    return [
+        Group(
+            *key,
+            values=tuple(v for v in dict.fromkeys(values) if v not in STANCES),
+            stances=tuple(v for v in dict.fromkeys(values) if v in STANCES),
+            either=key in either,
+        )
+        for key, values in members.items()
+    ]
+
+
+def _members(item: Item, slot: str, inflector: Inflector) -> tuple[list[str], str]:
+    if item.value is None:
+        return [], ""
+    if inflector.key(slot, item.value) is None:
+        kind = inflector.lexicon.slot(slot).kind
+        for conjunction in ("or", "and"):
+            parts = item.value.split(f" {conjunction} ")
+            if len(parts) > 1:
+                # Names are full of conjunctions, and so is "and" anywhere: Fish and Chips.
+                free = conjunction == "or" and kind != "name" and not item.literal
+                if free or kind == "boolean" or all(inflector.key(slot, p) for p in parts):
+                    return parts, conjunction
+    return [item.value], ""
+
+
+def _canonical(slot: str, value: str, inflector: Inflector) -> str:
+    lexicon = inflector.lexicon
+    if value in STANCES:
+        return value
+    if lexicon.slot(slot).kind == "boolean":
+        for answer, spellings in (("yes", lexicon.words.yes), ("no", lexicon.words.no)):
+            if value.lower() in spellings:
+                return answer
+        raise InputError(f"Slot '{slot}' takes yes, no, dont_care or none, not '{value}'.")
+    key = inflector.key(slot, value)
+    return key if key and key.casefold() == value.casefold() else value
+
+
+def constraints_of(mr: MR, groups: list[Group], lexicon: Lexicon) -> tuple[Constraint, ...]:
+    """Each act, then each of its items. Slots are sorted, so that their order means nothing."""
+    result = []
+    for act in dict.fromkeys(map(act_name, mr.acts)):
+        entry = lexicon.act(act)
+        ways = _ways(Concept("act", act), (*entry.phrases, *entry.loose_phrases))
+        result.append(Constraint(act, ways=ways))
+        own = sorted((group for group in groups if group.act == act), key=lambda g: g.slot)
+        items = [constraint for group in own for constraint in _of_group(group, lexicon)]
+        if entry.choice and len(items) > len(own):
+            result.append(Constraint(act, role="choice", ways=(frozenset([CHOICE]),)))
+        result += items
+    return tuple(result)
+
+
+def parts_of(phrase: str) -> list[str]:
+    """The parts of "A + B", a phrase whose parts may stand anywhere in one clause."""
+    return re.split(r"\s+\+\s+", phrase)
+
+
+def _ways(concept: Concept, phrases: tuple[str, ...]) -> tuple[Way, ...]:
+    """The concept's own phrases, and each phrase that comes in parts."""
+    split = [parts for phrase in phrases if len(parts := parts_of(phrase)) > 1]
+    apart = [frozenset(Concept("part", part) for part in parts) for parts in split]
+    return (frozenset([concept]), *apart) if phrases else ()
+
+
+def _of_group(group: Group, lexicon: Lexicon) -> Iterator[Constraint]:
+    act, name, slot = group.act, group.slot, lexicon.slot(group.slot)
+    topic = _ways(Concept("topic", name), (*slot.topic, *slot.loose_topic))
+    boolean = slot.kind == "boolean"
+    if not (group.values or group.stances) or (boolean and len(group.values) == 2):
+        # Naming some of the values is a way to ask for one.
+        examples = [frozenset([Concept("value", name, v)]) for v in (*slot.values, *slot.forms)]
+        ways = (*topic, *dict.fromkeys(examples)) if topic else ()
+        yield Constraint(act, name, role="topic", ways=ways)
+    else:
+        for value in group.values:
+            said = (frozenset([Concept("value", name, value)]),)
+            if boolean and not PLACEHOLDER.fullmatch(value):
+                ways = (*topic, *said) if value in slot.values else topic
+                yield Constraint(act, name, value, "value", ways, polarity=value == "yes")
+            else:
+                ways = said if slot.detectors else ()
+                yield Constraint(act, name, value, "value", ways, implied=slot.implied)
+    for stance in group.stances:
+        words = lexicon.words
+        phrases = (*getattr(words, stance), *getattr(words, f"loose_{stance}"))
+        cues = _ways(Concept("stance", stance), phrases)
+        # Beside a value ("X, or does it not matter?") the topic is understood.
+        ways = cues if group.values else tuple(cue | way for cue in cues for way in topic)
+        yield Constraint(act, name, stance, "stance", ways)

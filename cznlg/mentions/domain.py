@@ -1,0 +1,101 @@
+"""A lexicon compiled into phrases, which gives each MR its tracker."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+
+from ..meaning import MR
+from ..text import PLACEHOLDER, tokenize
+from .constraints import CHOICE, STANCES, Group, constraints_of, group_items, parts_of
+from .detectors import Query, get_detector
+from .lexicon import Lexicon
+from .matcher import Concept, Matcher, Phrases, Sense
+from .tracker import Reading, Tracker
+from .values import Inflector
+
+_CACHED = 1 << 14
+
+
+class Domain:
+    """`words` are those that texts can contain, for detectors that only analyse words."""
+
+    def __init__(self, lexicon: Lexicon, words: Iterable[str] = ()) -> None:
+        self.lexicon = lexicon
+        self.words = frozenset(words)
+        self.inflector = Inflector(lexicon)
+        for slot in lexicon.slots.values():
+            for name in slot.detectors:
+                get_detector(name)
+        self.tracker = lru_cache(_CACHED)(self._tracker)
+        self._value_table = lru_cache(_CACHED)(self._compile_value)
+
+    def groups(self, mr: MR) -> list[Group]:
+        return group_items(mr, self.inflector)
+
+    def read(self, mr: MR, text: str) -> Reading:
+        """What a finished text or a template says of an MR."""
+        return self.tracker(mr, text.islower()).read(tokenize(text))
+
+    def value_phrases(self, slot: str, value: str, wanted: bool = True) -> list[str]:
+        """Every phrase that the slot's detectors count as saying the value."""
+        if PLACEHOLDER.fullmatch(value):
+            return [value]
+        query = Query(slot, value, self.inflector, self.words, wanted)
+        detectors = map(get_detector, self.lexicon.slot(slot).detectors)
+        return list(dict.fromkeys(phrase for detect in detectors for phrase in detect(query)))
+
+    def expand(self, phrase: str) -> list[str]:
+        """The forms of one of the lexicon's own phrases; one that starts with = has no others."""
+        if phrase.startswith("="):
+            return [phrase[1:]]
+        forms = self.inflector.corrected(self.inflector.rules.forms(phrase, "word"))
+        return list(dict.fromkeys((phrase, *(form.text for form in forms))))
+
+    def _tracker(self, mr: MR, lower_case: bool = False) -> Tracker:
+        constraints = constraints_of(mr, self.groups(mr), self.lexicon)
+        own = [
+            self._value_table(each.slot, each.value, lower_case)
+            for each in constraints
+            if each.role == "value" and each.polarity is None
+        ]
+        return Tracker(constraints, Matcher([*own, self._table]), self.lexicon)
+
+    def _compile_value(self, slot: str, value: str, lower_case: bool) -> Phrases:
+        table = Phrases()
+        for phrase in self.value_phrases(slot, value):
+            # A capital is all that tells a one-word name from a word; longer names are safe.
+            capital = phrase[:1].isupper() and " " not in phrase and not lower_case
+            table.add(phrase, Sense(Concept("value", slot, value), capital=capital))
+        return table
+
+    @cached_property
+    def _table(self) -> Phrases:
+        table = Phrases()
+        for concept, phrases, loose in self._cues():
+            for parts in map(parts_of, phrases):
+                for part in parts:
+                    sense = Sense(concept, loose) if len(parts) == 1 else Sense(Concept("part", part), True)
+                    for form in self.expand(part):
+                        table.add(form, sense)
+        for name, slot in self.lexicon.slots.items():
+            for value in dict.fromkeys((*slot.values, *slot.forms)):
+                if "_" in tokenize(value):
+                    continue
+                for phrase in self.value_phrases(name, value, wanted=False):
+                    if slot.kind != "boolean" or phrase != value:
+                        sense = Sense(Concept("value", name, value), slot.implied, phrase[:1].isupper())
+                        table.add(phrase, sense)
+        return table
+
+    def _cues(self) -> Iterator[tuple[Concept, tuple[str, ...], bool]]:
+        words = self.lexicon.words
+        for name, slot in self.lexicon.slots.items():
+            yield Concept("topic", name), slot.topic, False
+            yield Concept("topic", name), slot.loose_topic, True
+        for name, act in self.lexicon.acts.items():
+            yield Concept("act", name), act.phrases, False
+            yield Concept("act", name), act.loose_phrases, True
+        for stance in STANCES:
+            yield Concept("stance", stance), getattr(words, stance), False
+            yield Concept("stance", stance), getattr(words, f"loose_{stance}"), True
+        yield CHOICE, tuple("=" + word for word in words.either), True
+        yield Concept("concord"), words.concord, True

@@ -1,0 +1,117 @@
+"""The lexicon: what a language and a domain say for each act, slot and value."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, field_validator
+
+Kind = Literal["", "name", "place", "person", "word", "count", "verbatim", "boolean"]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+
+class Slot(_Section):
+    """Loose phrases count when the MR needs them, but are too common to prove an added item."""
+
+    kind: Kind = ""
+    delexicalize: bool = True
+    # A value that every text may say and none has to, such as the kind of venue.
+    implied: bool = False
+    noun: str = ""
+    detectors: tuple[str, ...] = ("exact", "synonyms", "inflection")
+    topic: tuple[str, ...] = ()
+    loose_topic: tuple[str, ...] = ()
+    # Value -> base forms of the phrases that say it. With none, the value says itself.
+    values: dict[str, tuple[str, ...]] = {}
+    # Value -> (lemma, form, tag), as in a surface-form list.
+    forms: dict[str, tuple[tuple[str, str, str], ...]] = {}
+
+    @field_validator("values", mode="before")
+    @classmethod
+    def _accept_short_spellings(cls, values: Any) -> Any:
+        if isinstance(values, list):
+            return dict.fromkeys(map(str, values), ())
+        if isinstance(values, dict):
+            return {k: [v] if isinstance(v, str) else v for k, v in values.items()}
+        return values
+
+
+class Act(_Section):
+    phrases: tuple[str, ...] = ()
+    loose_phrases: tuple[str, ...] = ()
+    # Acts whose strong phrases this one may use too, as "the only" uses "no (other)".
+    borrows: tuple[str, ...] = ()
+    # The act offers its values as alternatives, so the text needs an "or" between them.
+    choice: bool = False
+    # Its wording is negative ("there are no..."), which must not be read as a slot's "no".
+    negative: bool = False
+
+
+class Words(_Section):
+    """The language's function words. The first of `either` and `both` is the one written."""
+
+    either: tuple[str, ...] = ("or",)
+    both: tuple[str, ...] = ("and",)
+    comma_in_choice: bool = False
+    yes: tuple[str, ...] = ("yes", "true")
+    no: tuple[str, ...] = ("no", "false")
+    dont_care: tuple[str, ...] = ()
+    loose_dont_care: tuple[str, ...] = ()
+    none: tuple[str, ...] = ()
+    loose_none: tuple[str, ...] = ()
+    # A regular expression for the words that negate a clause.
+    negation: str = ""
+    # Words that share one negation with their verb, which then negates nothing else.
+    concord: tuple[str, ...] = ()
+    # Words that end a negation's reach, besides punctuation.
+    clause_breaks: tuple[str, ...] = ()
+    # Words that carry "does not matter" or "do not know" across a comma.
+    continuations: tuple[str, ...] = ()
+    numbers: dict[str, tuple[str, ...]] = {}
+
+
+class Lexicon(_Section):
+    lang: str = ""
+    # A closed lexicon lists every slot of its domain, so any other slot is a mistake.
+    closed: bool = False
+    words: Words = Words()
+    acts: dict[str, Act] = {}
+    slots: dict[str, Slot] = {}
+    # What slots of these names usually hold, in any domain.
+    kinds: dict[str, Kind] = {}
+    # Phrase -> case or "where" -> form: the user's corrections.
+    forms: dict[str, dict[str, str]] = {}
+
+    def slot(self, name: str) -> Slot:
+        slot = self.slots.get(name, _PLAIN_SLOT)
+        if not slot.kind and name in self.kinds:
+            return slot.model_copy(update={"kind": self.kinds[name]})
+        return slot
+
+    def act(self, name: str) -> Act:
+        return self.acts.get(act_name(name), _PLAIN_ACT)
+
+    def merged(self, other: "Lexicon") -> "Lexicon":
+        """This lexicon with another laid over it: tables merge, and anything else is replaced."""
+        ours, theirs = self.model_dump(exclude_unset=True), other.model_dump(exclude_unset=True)
+        return Lexicon.model_validate(_overlay(ours, theirs))
+
+    def with_detectors(self, detectors: tuple[str, ...]) -> "Lexicon":
+        slots = {name: Slot(detectors=detectors) for name in self.slots}
+        return self.merged(Lexicon(slots=slots))
+
+
+_PLAIN_SLOT = Slot()
+_PLAIN_ACT = Act()
+
+
+def act_name(act: str) -> str:
+    """`?request` and `request` are two notations' names for one act."""
+    return act.removeprefix("?")
+
+
+def _overlay(below: Any, above: Any) -> Any:
+    if isinstance(below, dict) and isinstance(above, dict):
+        return below | {key: _overlay(below.get(key), value) for key, value in above.items()}
+    return above

@@ -1,0 +1,203 @@
+"""Follows a text token by token against one MR's constraints.
+
+Training flags, decoding flags, the guard, delexicalization and the slot check all read this one
+automaton, so they cannot disagree.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..text import NUMBER, PLACEHOLDER
+from .constraints import Constraint
+from .lexicon import Lexicon
+from .matcher import Concept, Match, Matcher, Tokens
+
+FREE, PENDING, MENTIONED = 0, 1, 2
+_SENTENCE_ENDS = frozenset(".?!;")
+_PAUSES = frozenset(",–—()")
+_NOTHING: frozenset[Concept] = frozenset()
+_CONCORD = Concept("concord")
+
+
+class Fault(NamedTuple):
+    """Something said that the MR does not say: `kind` is added or wrong."""
+
+    kind: str
+    concept: Concept
+    text: str
+
+
+class State(NamedTuple):
+    """Small and hashable. Sets of constraints are bit masks."""
+
+    held: Tokens = ()
+    met: int = 0
+    faults: tuple[Fault, ...] = ()
+    # The wanted concepts since the last punctuation, and stances that may reach across it.
+    scope: frozenset[Concept] = _NOTHING
+    carried: frozenset[Concept] = _NOTHING
+    # Yes/no constraints whose topic is in this clause; its negations; whether one is spoken for.
+    polar: int = 0
+    negations: int = 0
+    concord: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """Tokens `start` to `end` say a constraint."""
+
+    constraint: Constraint
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """All that a whole text says."""
+
+    mentions: tuple[Mention, ...]
+    missing: tuple[Constraint, ...]
+    faults: tuple[Fault, ...]
+
+    @property
+    def ok(self) -> bool:
+        return not self.faults and all(constraint.implied for constraint in self.missing)
+
+
+class Tracker:
+    def __init__(self, constraints: Sequence[Constraint], matcher: Matcher, lexicon: Lexicon):
+        self.constraints = tuple(constraints)
+        self.matcher = matcher
+        self.required = sum(1 << i for i, each in enumerate(constraints) if each.ways)
+        self._wanting: dict[Concept, list[int]] = {}
+        for i, constraint in enumerate(constraints):
+            for concept in set().union(*constraint.ways):
+                self._wanting.setdefault(concept, []).append(i)
+        self._allowed = {
+            *self._wanting,
+            *(Concept("topic", each.slot) for each in constraints),
+            *(Concept("stance", each.value) for each in constraints if each.role == "stance"),
+            *(Concept("act", act) for each in constraints for act in lexicon.act(each.act).borrows),
+        }
+        self._has_polarity = any(each.polarity is not None for each in constraints)
+        self._negative_act = any(lexicon.act(each.act).negative for each in constraints)
+        self.is_negative = re.compile(lexicon.words.negation or "(?!)").fullmatch
+        self._words = lexicon.words
+
+    def step(self, state: State, token: str | None) -> State:
+        """The state after a token, or after the end of the text for None."""
+        held, matches = self.matcher.feed(state.held, token)
+        for match in matches:
+            state = self._take(state, match)
+        if token is None:
+            state = self._end_clause(state)
+        return state if held == state.held else state._replace(held=held)
+
+    def flags(self, state: State, required: int | None = None) -> list[int]:
+        """One flag for each constraint."""
+        required = self.required if required is None else required
+        return [
+            FREE if not required >> i & 1 else MENTIONED if state.met >> i & 1 else PENDING
+            for i in range(len(self.constraints))
+        ]
+
+    def training_flags(self, tokens: Sequence[str | None]) -> list[list[int]]:
+        """The flags before the first token and after each; None is a step that adds no word.
+
+        A constraint that the text never meets is FREE throughout, so that the end of a text is
+        never learnt with a mention still to come.
+        """
+        states = [State()]
+        for token in tokens:
+            states.append(states[-1] if token is None else self.step(states[-1], token))
+        met = self.step(states[-1], None).met
+        return [self.flags(state, self.required & met) for state in states]
+
+    def read(self, tokens: Sequence[str]) -> Reading:
+        state, start, mentions = State(), 0, []
+        for match in self.matcher.scan(tokens):
+            before, state = state.met, self._take(state, match)
+            end = start + len(match.tokens)
+            if match.senses:
+                said = [each for i, each in enumerate(self.constraints) if (state.met ^ before) >> i & 1]
+                mentions += [Mention(each, start, end) for each in said or self._repeated(match)]
+            start = end
+        state = self._end_clause(state)
+        unmet = self.required & ~state.met
+        missing = tuple(each for i, each in enumerate(self.constraints) if unmet >> i & 1)
+        return Reading(tuple(mentions), missing, state.faults)
+
+    def _repeated(self, match: Match) -> list[Constraint]:
+        for sense in match.senses:
+            if sense.concept.role == "value":
+                for i in self._wanting.get(sense.concept, ()):
+                    if self.constraints[i].role == "value":
+                        return [self.constraints[i]]
+        return []
+
+    def _take(self, state: State, match: Match) -> State:
+        word = match.tokens[0].lower()
+        concepts = [sense.concept for sense in match.senses]
+        values = [c for c in concepts if c.role == "value" and c in self._wanting]
+        if state.carried:
+            reaches = word in self._words.continuations or any(c.role == "topic" for c in concepts)
+            state = state._replace(scope=state.carried if reaches else _NOTHING, carried=_NOTHING)
+        if values:
+            # Words inside a value are the value's alone: Nebozízek negates nothing.
+            return self._say_value(state, values)
+        if fault := self._addition(match):
+            state = state._replace(faults=(*state.faults, fault))
+        if self._has_polarity:
+            if negations := sum(bool(self.is_negative(token.lower())) for token in match.tokens):
+                state = state._replace(negations=state.negations + negations)
+            if self._negative_act and _CONCORD in concepts:
+                state = state._replace(concord=True)
+        if wanted := [concept for concept in concepts if concept in self._wanting]:
+            state = self._say(state, wanted)
+        if word in _SENTENCE_ENDS or word in _PAUSES:
+            stances = frozenset(c for c in state.scope if c.role != "topic" and word in _PAUSES)
+            return self._end_clause(state)._replace(scope=_NOTHING, carried=stances)
+        return self._end_clause(state) if word in self._words.clause_breaks else state
+
+    def _addition(self, match: Match) -> Fault | None:
+        text = " ".join(match.tokens)
+        if not match.senses:
+            if found := PLACEHOLDER.fullmatch(text):
+                return Fault("added", Concept("value", found["slot"], text), text)
+            return Fault("added", Concept("number"), text) if NUMBER.fullmatch(text) else None
+        if any(sense.concept in self._allowed for sense in match.senses):
+            return None
+        return next((Fault("added", s.concept, text) for s in match.senses if not s.loose), None)
+
+    def _say_value(self, state: State, concepts: list[Concept]) -> State:
+        """One mention meets one constraint, even where two slots share a value."""
+        for concept in concepts:
+            for i in self._wanting[concept]:
+                if not state.met >> i & 1:
+                    return state._replace(met=state.met | 1 << i)
+        return state
+
+    def _say(self, state: State, concepts: list[Concept]) -> State:
+        scope, met, polar, concord = state.scope.union(concepts), state.met, state.polar, False
+        for concept in concepts:
+            for i in self._wanting[concept]:
+                constraint = self.constraints[i]
+                if any(way <= scope for way in constraint.ways):
+                    # "There are no..." spends the clause's first negation on the act.
+                    concord |= constraint.role == "act" and concept.role == "part"
+                    met |= 1 << i
+                    polar |= (constraint.polarity is not None) << i
+        return state._replace(scope=scope, met=met, polar=polar, concord=state.concord or concord)
+
+    def _end_clause(self, state: State) -> State:
+        if not (state.polar or state.negations or state.concord):
+            return state
+        affirmative = state.negations <= state.concord
+        wrong = tuple(
+            Fault("wrong", Concept("value", each.slot, each.value), "yes" if affirmative else "no")
+            for i, each in enumerate(self.constraints)
+            if state.polar >> i & 1 and each.polarity != affirmative
+        )
+        return state._replace(faults=state.faults + wrong, polar=0, negations=0, concord=False)

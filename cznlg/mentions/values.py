@@ -1,0 +1,120 @@
+"""A value's forms: from the lexicon first, then from the language's morphology."""
+
+import re
+from dataclasses import replace
+
+from ..errors import located
+from ..morphology import Form, Morphology, get_morphology
+from ..text import NUMBER
+from .lexicon import Lexicon
+
+# A number, or the token that stands in for one while the decoder writes the value around it.
+NUMERAL = re.compile(rf"X-\w+_\d+\b|(?<![\w-]){NUMBER.pattern}[a-z]?(?!\w)")
+UNINFLECTED = ("count", "verbatim", "boolean")
+_CASE = 4  # position in a tag
+
+
+class Inflector:
+    def __init__(self, lexicon: Lexicon, dictionary: bool = True) -> None:
+        self.lexicon = lexicon
+        self.morphology = get_morphology(lexicon.lang, dictionary=dictionary)
+        self.rules = get_morphology(lexicon.lang, dictionary=False)
+        self._keys = {
+            name: {value.casefold(): value for value in (*slot.values, *slot.forms)}
+            for name, slot in lexicon.slots.items()
+        }
+        self._corrections = {
+            phrase: self._read_corrections(phrase, asked) for phrase, asked in lexicon.forms.items()
+        }
+
+    def _read_corrections(self, phrase: str, asked: dict[str, str]) -> dict[int, str]:
+        with located(f"The lexicon's forms of '{phrase}'"):
+            cases = {self.rules.parse_case(k): v for k, v in asked.items() if k != "where"}
+        if "where" in asked and (locative := asked["where"].partition(" ")[2]):
+            cases.setdefault(6, locative)
+        return cases
+
+    def key(self, slot: str, value: str) -> str | None:
+        """The lexicon's entry for a value, in which `_` may stand for each of its numbers."""
+        keys = self._keys.get(slot, {})
+        return keys.get(value.casefold()) or keys.get(NUMERAL.sub("_", value).casefold())
+
+    def listed(self, slot: str, value: str) -> tuple[Form, ...]:
+        """The forms that a surface-form list gives."""
+        rows = self.lexicon.slot(slot).forms.get(self.key(slot, value) or "", ())
+        return tuple(
+            Form(_numbered(form, value), _numbered(lemma, value), tag, "lexicon")
+            for lemma, form, tag in rows
+        )
+
+    def synonyms(self, slot: str, value: str) -> tuple[str, ...]:
+        """The base forms of the phrases that say a value; the value itself if none is listed."""
+        key = self.key(slot, value)
+        if key is None:
+            return (value,)
+        entry = self.lexicon.slot(slot)
+        phrases = (*entry.values.get(key, ()), *(row[0] for row in entry.forms.get(key, ())))
+        return tuple(_numbered(phrase, value) for phrase in dict.fromkeys(phrases or (key,)))
+
+    def derived(self, slot: str, value: str, morphology: Morphology) -> tuple[Form, ...]:
+        """The forms that a morphology gives for the value's synonyms."""
+        kind = self.lexicon.slot(slot).kind
+        phrases = self.synonyms(slot, value)
+        if kind in UNINFLECTED or not any(map(str.isalpha, NUMERAL.sub("", "".join(phrases)))):
+            return tuple(Form(phrase, phrase) for phrase in phrases)
+        return tuple(form for phrase in phrases for form in morphology.forms(phrase, kind))
+
+    def forms(self, slot: str, value: str) -> tuple[Form, ...]:
+        """The forms in which a value may be written."""
+        forms = self.listed(slot, value) or self.derived(slot, value, self.morphology)
+        return self.corrected(forms, value)
+
+    def corrected(self, forms: tuple[Form, ...], value: str = "") -> tuple[Form, ...]:
+        """The forms after the lexicon's corrections, which are for a phrase's own number."""
+        if not self._corrections:
+            return forms
+        result: list[Form] = []
+        for lemma in dict.fromkeys(form.lemma for form in forms):
+            own = [form for form in forms if form.lemma == lemma]
+            cases = self._corrections.get(lemma) or self._corrections.get(value, {})
+            head = own[0].tag[:_CASE] if own[0].tag[:1] in ("N", "A") else "NNXS"
+            tags = {head + str(case): text for case, text in cases.items()}
+            tail = own[0].tag[_CASE + 1 :] or "-----A----"
+            kept = [form for form in own if form.tag[: _CASE + 1] not in tags]
+            fixed = [Form(text, lemma, tag + tail, "lexicon") for tag, text in tags.items()]
+            result += kept + fixed
+        return tuple(dict.fromkeys(result))
+
+    def inflect(self, phrase: str, case: int, kind: str = "") -> Form:
+        if case in self._corrections.get(phrase, {}):
+            return Form(self._corrections[phrase][case], phrase, source="lexicon")
+        for name, slot in self.lexicon.slots.items():
+            if slot.forms:
+                for form in self.listed(name, phrase):
+                    if form.lemma == phrase and form.tag[_CASE : _CASE + 1] == str(case):
+                        return form
+        return self.morphology.inflect(phrase, case, kind)
+
+    def where(self, phrase: str) -> Form:
+        """The place adverbial with its preposition."""
+        if text := self.lexicon.forms.get(phrase, {}).get("where"):
+            return Form(text, phrase, source="lexicon")
+        form = self.morphology.where(phrase)
+        locative = self.inflect(phrase, 6, "place")
+        if locative.source == "lexicon" and (preposition := self.preposition(phrase)):
+            preposition = self.rules.vocalize(preposition, locative.text)
+            return replace(locative, text=f"{preposition} {locative.text}")
+        return form
+
+    def preposition(self, phrase: str) -> str:
+        """The preposition that says "at this place", not vocalized."""
+        if text := self.lexicon.forms.get(phrase, {}).get("where"):
+            return self.rules.vocalize(text.split()[0].lower(), "a")
+        return self.morphology.place_preposition(phrase)
+
+
+def _numbered(phrase: str, value: str) -> str:
+    if "_" not in phrase:
+        return phrase
+    numbers = iter(NUMERAL.findall(value))
+    return re.sub(r"(?<!\w)_(?!\w)", lambda match: next(numbers, match[0]), phrase)
