@@ -1,0 +1,238 @@
+"""Making the words that depend on a noun agree with it."""
+
+from . import vocabulary as known
+from .features import (
+    ACC,
+    ANY,
+    DAT,
+    FEMININE,
+    GEN,
+    INS,
+    LOC,
+    NOM,
+    PLURAL,
+    SINGULAR,
+    cases_of,
+    in_any_case,
+    numbers_of,
+)
+from .government import (
+    bare_nouns,
+    is_attribute,
+    phrase_start,
+    resumption,
+    subject_before,
+    takes_no_object,
+)
+from .sentence import Clause, Sentence
+from .words import NOMINAL, Part
+
+
+def agree_attributes(s: Sentence, start: int, head: int, new: int) -> None:
+    """The adjectives before a noun."""
+    for at in range(start, head):
+        if s.words[at].part is Part.ADJECTIVE:
+            s.inflect(at, new)
+
+
+def agree_postposed(s: Sentence, head: int, old: int, new: int) -> None:
+    """The adjectives after a noun, up to the next verb: "restaurace vhodné pro děti a levné"."""
+    clause: Clause | None = s.clause(head)
+    while clause:
+        for at in range(max(clause.start, head + 1), clause.end):
+            word = s.words[at]
+            if word.part in (Part.PRESENT, Part.PAST, Part.AUXILIARY):
+                return
+            if not (_is_free(s, at) and word.mask & old) or _claimed(s, at, head):
+                continue
+            if word.text == "všechny" and not new & PLURAL:
+                s.delete(at)
+                return agree_postposed(s, head, old, new)
+            s.inflect(at, new)
+        clause = s.after(clause)
+        if clause and (clause.opener is Part.STOP or clause.subordinate or clause.has_verb):
+            return
+
+
+def _is_free(s: Sentence, index: int) -> bool:
+    """An adjective with no noun after it and no preposition before it."""
+    word = s.words[index]
+    return (
+        word.part is Part.ADJECTIVE
+        and word.lemma != "jedny"
+        and s.words[index - 1].part is not Part.PREPOSITION
+        and not is_attribute(s, index)
+    )
+
+
+def _claimed(s: Sentence, index: int, head: int) -> bool:
+    """Whether an adjective stands right after another noun that it agrees with."""
+    before = s.words[index - 1]
+    if index - 1 == head or before.part is not Part.NOUN:
+        return False
+    start, mask = phrase_start(s, index - 1, before.mask)
+    governed = known.PREPOSITIONS.get(s.words[start - 1].text, (ANY,))
+    return any(mask & case & s.words[index].mask for case in governed)
+
+
+def agree_predicate(s: Sentence, clause: Clause, head: int, verb: int, adjective: int) -> None:
+    """A subject's verb and predicate adjectives, and those of the clauses coordinated with it.
+
+    `verb` and `adjective` are the readings they need, which differ after "5" and more.
+    """
+    if not clause.has_verb:
+        resumed = resumption(s, clause)
+        if resumed is None:
+            return
+        clause = resumed
+    was = numbers_of(s.words[clause.verb].mask)
+    copula = inserted = False
+    current: Clause | None = clause
+    while current:
+        if current is not clause:
+            if current.opener is Part.STOP and (clause.subordinate or not current.copula):
+                return
+            if current.subordinate or (inserted and current.opener is Part.CONJUNCTION):
+                inserted = True
+            elif current.has_verb:
+                # After a comma, a relative clause has given way to the main one.
+                if clause.subordinate and current.opener is Part.COMMA and not _lists(s, current):
+                    return
+                if _has_own_subject(s, current) or not s.words[current.verb].mask & was:
+                    return
+                inserted = False
+        if not inserted and not current.personal:
+            copula = current.copula if current.has_verb else copula
+            _agree_clause(s, current, head, verb, adjective if copula else 0)
+            if copula and _names_a_class(s, current, head):
+                return
+        current = s.after(current)
+
+
+def _lists(s: Sentence, clause: Clause) -> bool:
+    """Whether a clause is a middle member of "je levná, má zahradu a leží v centru"."""
+    following = s.after(clause)
+    return bool(following and following.opener is Part.CONJUNCTION and following.has_verb)
+
+
+def _has_own_subject(s: Sentence, clause: Clause) -> bool:
+    verb = s.words[clause.verb].text
+    if clause.personal:
+        return False
+    if clause.infinitive >= 0 and (clause.copula or known.OWNS_SE.match(verb)):
+        return s.words[clause.infinitive].text != "být"
+    end = clause.end if takes_no_object(s, clause) else clause.verb
+    subjectless = clause.copula and s.words[clause.end - 1].text in ("levno", "draho", "líto")
+    return subjectless or subject_before(s, clause, end) >= 0
+
+
+def _names_a_class(s: Sentence, clause: Clause, head: int) -> bool:
+    """After "je dobrá restaurace", later words may agree with that noun instead."""
+    nouns = bare_nouns(s, clause, clause.start, clause.end)
+    return any(at != head and s.words[at].mask & (NOM | INS) for at in nouns)
+
+
+def _agree_clause(s: Sentence, clause: Clause, head: int, verb: int, adjective: int) -> None:
+    for at in range(clause.start, clause.end):
+        word = s.words[at]
+        if word.part in (Part.PRESENT, Part.PAST) or (word.part is Part.PASSIVE and adjective):
+            if not word.personal:
+                s.inflect(at, verb)
+        elif adjective and _is_free(s, at) and word.mask & (NOM | GEN & PLURAL):
+            # An adjective after the subject is its attribute, and "něco levného" has its own.
+            if (at > clause.verb or at < head) and not _claimed(s, at, -1):
+                old = word.mask
+                s.inflect(at, adjective)
+                if at == clause.end - 1 and s.words[at].mask != old:
+                    agree_relatives(s, at, in_any_case(old & NOM), in_any_case(adjective))
+
+
+def agree_relatives(s: Sentence, head: int, old: int, new: int) -> None:
+    """The relative clauses of a noun whose gender and number were `old` and are now `new`."""
+    clause = s.after(s.clause(head))
+    passed_verb = False
+    while clause and clause.opener is not Part.STOP:
+        pronoun = s.words[clause.relative]
+        if clause.relative >= 0 and (not passed_verb or clause.opener is Part.CONJUNCTION):
+            if case := _relative_case(s, clause, pronoun.mask & old):
+                if case == NOM:
+                    agree_predicate(s, clause, clause.relative, new, new & NOM)
+                s.inflect(clause.relative, new & case)
+        elif not passed_verb and s.words[clause.start - 1].text in ("jejíž", "jehož", "jejichž"):
+            if (possessive(old) + "ž" == s.words[clause.start - 1].text) or old == ANY:
+                s.put(clause.start - 1, possessive(new) + "ž")
+        passed_verb = passed_verb or clause.has_verb
+        clause = s.after(clause)
+
+
+def _relative_case(s: Sentence, clause: Clause, mask: int) -> int:
+    before = s.words[clause.relative - 1]
+    if before.part is Part.PREPOSITION:
+        order = known.PREPOSITIONS.get(before.text, (INS,))
+    else:
+        others = bare_nouns(s, clause, clause.relative + 1, clause.verb)
+        agreeing = NOM & s.words[clause.verb].mask
+        is_object = (
+            clause.personal
+            or s.words[clause.verb].text in ("lze", "nelze")
+            or (clause.copula and clause.infinitive >= 0)
+            or any(s.words[at].mask & agreeing for at in others)
+            or not mask & agreeing
+        )
+        order = (ACC, NOM, DAT, GEN, INS, LOC) if is_object else (NOM, ACC, DAT, GEN, INS, LOC)
+    return next((case for case in order if case & mask), 0)
+
+
+def possessive(owner: int) -> str:
+    """Její, jeho or jejich."""
+    if not owner & SINGULAR:
+        return "jejich"
+    return "její" if owner & FEMININE else "jeho"
+
+
+def agree_references(s: Sentence, head: int, old: int, new: int) -> None:
+    """Later pronouns that can refer to nothing but this noun: "její adresa", "najdete ho"."""
+    rivals = 0
+    for at in range(head + 1, len(s.pieces)):
+        word = s.words[at]
+        if word.part in NOMINAL and _may_be_referred_to(s, at):
+            rivals |= in_any_case(word.mask)
+        meant = _referent(word.text) if word.part in (Part.WEAK, Part.ADJECTIVE) else 0
+        if s.filler(at) or not meant & old or meant & (new | rivals):
+            continue
+        if word.part is Part.WEAK:
+            s.put(at, {"její": "ji", "jeho": "ho", "jejich": "je"}[possessive(new)])
+            continue
+        mask = cases_of(word.mask & s.words[at + 1].mask) & s.words[at + 1].mask
+        s.put(at, possessive(new))
+        s.inflect(at, mask)
+
+
+def _referent(pronoun: str) -> int:
+    if pronoun == "jejich":
+        return PLURAL
+    if pronoun == "ji" or pronoun.startswith("její"):
+        return FEMININE & SINGULAR
+    return SINGULAR & ~FEMININE if pronoun in ("ho", "jej", "jeho") else 0
+
+
+def _may_be_referred_to(s: Sentence, index: int) -> bool:
+    word = s.words[index]
+    if word.part is Part.NAME:
+        return s.kind(index) in ("name", "person")
+    if word.lemma in known.RELATIONAL or word.lemma in known.MEASURES:
+        return False
+    return s.words[phrase_start(s, index, word.mask)[0] - 1].part is not Part.PREPOSITION
+
+
+def agree_subjectless(s: Sentence, head: int, old: int, new: int) -> None:
+    """Later clauses such as "zda jsou vhodné pro děti", whose unspoken subject is this noun."""
+    clause = s.after(s.clause(head))
+    while clause:
+        if clause.relative < 0 and clause.verb >= 0 and not clause.personal:
+            if _has_own_subject(s, clause):
+                return
+            fits = s.words[clause.verb].mask & old
+            if clause.copula and fits and clause.opener in (Part.SUBORDINATOR, Part.STOP):
+                agree_predicate(s, clause, head, new, new & NOM)
+        clause = s.after(clause)

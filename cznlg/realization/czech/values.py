@@ -1,0 +1,91 @@
+"""A value's forms, sorted by part of speech and looked up by their readings."""
+
+from ...morphology import Form, tags
+from ..syntax import Filler
+from . import vocabulary as known
+from .features import ANY, of_tag
+from .words import Part, Word
+
+_PROPER = ("name", "place", "person")
+_VERBS = {"f": Part.INFINITIVE, "p": Part.PAST, "s": Part.PASSIVE}
+_OTHERS = {"N": Part.NOUN, "A": Part.ADJECTIVE, "P": Part.ADJECTIVE, "D": Part.ADVERB}
+_CACHE_SIZE = 8192
+
+
+class Paradigm:
+    def __init__(self, filler: Filler) -> None:
+        self.forms = filler.forms
+        self._part = None
+        if filler.kind == "count":
+            self._part = Part.NUMBER
+        elif filler.kind == "verbatim":
+            self._part = Part.OTHER
+        elif filler.kind in _PROPER or (not filler.kind and self.forms[0].text[:1].isupper()):
+            # Whatever its tags say: streets are tagged as adjectives, "U Fleků" as an adverb.
+            self._part = Part.NAME
+        self.parts: dict[Part, list[tuple[int, Form]]] = {}
+        for form in self.forms:
+            self.parts.setdefault(self.part_of(form), []).append((of_tag(form.tag), form))
+        self._selected: dict[tuple[Part, int], tuple[Form, ...]] = {}
+        self._words: dict[Form | None, Word] = {}
+
+    def part_of(self, form: Form) -> Part:
+        if self._part:
+            return self._part
+        if tags.pos(form.tag) == "V":
+            return _VERBS.get(tags.subpos(form.tag), Part.PRESENT)
+        return _OTHERS.get(tags.pos(form.tag), Part.OTHER)
+
+    def select(self, part: Part, mask: int = ANY) -> tuple[Form, ...]:
+        """The forms of one part of speech that have one of these readings, each text once."""
+        if (part, mask) not in self._selected:
+            found: dict[str, Form] = {}
+            for readings, form in self.parts.get(part, ()):
+                if readings & mask:
+                    found.setdefault(form.text, form)
+            self._selected[part, mask] = tuple(found.values())
+        return self._selected[part, mask]
+
+    def word(self, form: Form | None) -> Word:
+        """A chosen form with every reading of its text; for None, what the value may become."""
+        if form not in self._words:
+            if form:
+                part = self.part_of(form)
+            else:
+                likely = (Part.NOUN, Part.ADJECTIVE, *self.parts)
+                part = next(part for part in likely if part in self.parts)
+            mask = 0
+            for readings, each in self.parts.get(part, ()):
+                if form is None or each.text == form.text:
+                    mask |= readings
+            shown = form or self.parts[part][0][1]
+            personal = part is Part.PRESENT and tags.person(shown.tag) in "12"
+            text = shown.text.lower()
+            self._words[form] = Word(text, part, mask or ANY, shown.lemma.lower(), personal)
+        return self._words[form]
+
+    def inflected(self, form: Form, mask: int) -> Form | None:
+        """The same lemma in one of these readings."""
+        fitting = self.select(self.part_of(form), mask)
+        return next((each for each in fitting if each.lemma == form.lemma), None)
+
+
+_paradigms: dict[tuple[int, str], Paradigm] = {}
+
+
+def paradigm(filler: Filler) -> Paradigm:
+    """Cached by identity: hashing a value's hundreds of forms would cost more than choosing one."""
+    key = id(filler.forms), filler.kind
+    found = _paradigms.get(key)
+    if found is None:
+        if len(_paradigms) >= _CACHE_SIZE:
+            _paradigms.clear()
+        # The entry keeps the tuple alive, so its id cannot be reused.
+        found = _paradigms[key] = Paradigm(filler)
+    return found
+
+
+def starts_with_preposition(text: str) -> bool:
+    """True of "U Fleků" and "od 100 do 200 Kč"."""
+    word, _, rest = text.partition(" ")
+    return bool(rest) and word.lower() in known.PREPOSITIONS
