@@ -3,6 +3,8 @@
 Each metric is a pair of functions: `*_statistics` gives a row of numbers for each segment (an
 output with its references), and `*_from` turns the sum of any rows into a score. The statistics
 functions expect normalized texts and at least one reference a segment, which `segments` ensures.
+
+BLEU takes its tokenizer and formula from sacreBLEU. Only the counting is done here, for speed.
 """
 
 import math
@@ -10,17 +12,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import chain
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..errors import InputError
 from ..text import normalize
-from .ngrams import Floats, count_ngrams, segment_of, totals
+from .ngrams import Floats, Order, common_characters, count_ngrams, segment_of, totals
 from .ptb import ptb_words
-
-if TYPE_CHECKING:
-    from sacrebleu.metrics.bleu import BLEU
 
 Sums = Sequence[float]
 
@@ -52,6 +50,14 @@ class Segments:
     def ptb(self) -> Words:
         return self.split(ptb_words)
 
+    @cached_property
+    def mteval(self) -> Words:
+        return self.split(_words_13a)
+
+    @cached_property
+    def mteval_ngrams(self) -> list[Order]:
+        return list(count_ngrams(self.mteval.outputs, self.mteval.references, NIST_ORDER))
+
 
 def segments(outputs: Sequence[str], references: Sequence[Sequence[str]]) -> Segments:
     """Normalize texts. A blank is no reference, and an output with none cannot be scored."""
@@ -69,14 +75,6 @@ def segments(outputs: Sequence[str], references: Sequence[Sequence[str]]) -> Seg
 def bleu(outputs: Sequence[str], references: Sequence[Sequence[str]]) -> float:
     """Corpus BLEU in percent. `references[i]` holds the references of `outputs[i]`."""
     return bleu_from(bleu_statistics(segments(outputs, references)).sum(0).tolist())
-
-
-@cache
-def _sacrebleu() -> "BLEU":
-    from sacrebleu.metrics.bleu import BLEU
-
-    # The texts arrive lower-cased and split by `_words_13a`.
-    return BLEU(tokenize="none", force=True)
 
 
 @cache
@@ -104,18 +102,22 @@ def bleu_signature(data: Segments) -> str:
 
 def bleu_statistics(data: Segments) -> Floats:
     """Output length, closest reference length, matches and n-grams of each order."""
-    words = data.split(_words_13a)
-    scores = (
-        _sacrebleu().corpus_score([" ".join(output)], [[" ".join(text)] for text in texts])
-        for output, texts in zip(words.outputs, words.references, strict=True)
-    )
-    return np.array([[s.sys_len, s.ref_len, *s.counts, *s.totals] for s in scores], np.float64)
+    lengths = [
+        (len(output), min(sorted(map(len, texts)), key=lambda n: abs(n - len(output))))
+        for output, texts in zip(data.mteval.outputs, data.mteval.references, strict=True)
+    ]
+    orders, size = data.mteval_ngrams[:BLEU_ORDER], len(lengths)
+    matches = [totals(order.outputs.text, order.clipped, size) for order in orders]
+    ngrams = [totals(order.outputs.text, order.outputs.count, size) for order in orders]
+    return np.column_stack([lengths, *matches, *ngrams])
 
 
 def bleu_from(sums: Sums, effective_order: bool = False) -> float:
+    from sacrebleu.metrics.bleu import BLEU
+
     length, wanted, *counts = map(round, sums)
     matches, ngrams = counts[:BLEU_ORDER], counts[BLEU_ORDER:]
-    result = _sacrebleu().compute_bleu(
+    result = BLEU.compute_bleu(
         matches, ngrams, length, wanted, "exp", effective_order=effective_order
     )
     # A perfect score comes out of the logarithms a rounding error above 100.
@@ -126,17 +128,12 @@ def chrf_statistics(data: Segments) -> Floats:
     """Output, reference and matching character n-grams, against the best reference."""
     outputs = [text.replace(" ", "") for text in data.outputs]
     references = [[text.replace(" ", "") for text in texts] for texts in data.references]
-    segment = segment_of(references)
+    ours = np.array([len(text) for text in outputs])[segment_of(references)]
+    theirs = np.array([len(text) for text in chain.from_iterable(references)])
     columns = []
-    for order in count_ngrams(outputs, references, CHRF_ORDER):
-        said, wanted = order.outputs, order.references
-        common = np.minimum(said.count[order.in_output], wanted.count[order.in_reference])
-        available = totals(wanted.text, wanted.count, len(segment))
-        columns += [
-            totals(said.text, said.count, len(outputs))[segment] * (available > 0),
-            available,
-            totals(wanted.text[order.in_reference], common, len(segment)),
-        ]
+    for last, common in enumerate(common_characters(outputs, references, CHRF_ORDER)):
+        wanted = np.maximum(theirs - last, 0)
+        columns += [np.maximum(ours - last, 0) * (wanted > 0), wanted, common]
     rows = iter(np.column_stack(columns).tolist())
     return np.array([max((next(rows) for _ in texts), key=chrf_from) for texts in references])
 
@@ -152,17 +149,15 @@ def chrf_from(sums: Sums) -> float:
 
 def nist_statistics(data: Segments) -> Floats:
     """1, references, their words, then information matched and n-grams of each order."""
-    words, size = data.split(_words_13a), len(data.outputs)
+    words, size = data.mteval, len(data.outputs)
     sizes = np.array([[1, len(texts), sum(map(len, texts))] for texts in words.references], float)
     columns = [sizes]
     shorter = sizes[:, 2].sum(keepdims=True)
-    for order in count_ngrams(words.outputs, words.references, NIST_ORDER):
+    for order in data.mteval_ngrams:
         said, wanted = order.outputs, order.references
         frequency = totals(wanted.gram, wanted.count, len(order.prefix))
         information = np.log2(np.maximum(shorter[order.prefix], 1) / np.maximum(frequency, 1))
-        allowed = np.zeros_like(said.count)
-        np.maximum.at(allowed, order.in_output, wanted.count[order.in_reference])
-        matched = np.minimum(said.count, allowed) * information[said.gram]
+        matched = order.clipped * information[said.gram]
         columns += [totals(said.text, matched, size), totals(said.text, said.count, size)]
         shorter = frequency
     return np.column_stack(columns)
