@@ -85,8 +85,10 @@ class Morphodita:
         self.path = self.path or download_morphodita()
         if self.path.suffix != ".tagger":
             raise no_tagger(f"{self.path} is only a dictionary")
-        found = TaggedLemmas()
-        _load(self.path)[1].tag(Forms(list(tokens)), found)
+        forms, found = Forms(), TaggedLemmas()
+        for token in tokens:
+            forms.push_back(token)
+        _load(self.path)[1].tag(forms, found)
         return [
             (self.raw_lemma(each.lemma) or token, each.tag)
             for token, each in zip(tokens, _items(found), strict=True)
@@ -124,7 +126,7 @@ def _load(path: Path) -> tuple[Any, Any]:
     from ufal.morphodita import Morpho, Tagger
 
     is_tagger = path.suffix == ".tagger"
-    model = (Tagger if is_tagger else Morpho).load(str(path))
+    model: Any = (Tagger if is_tagger else Morpho).load(str(path))
     if model is None:
         raise InputError(f"{path} is damaged or is not a MorphoDiTa {path.suffix} file.")
     return (model.getMorpho(), model) if is_tagger else (model, None)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from .sounds import attach, palatalize, words
+from .sounds import Cells, attach, palatalize, words
 
 # The endings of cases 1 to 7, for M, I, F and N in the singular and then in the plural.
 _HARD = (
@@ -44,7 +44,7 @@ _DVA = "||||" + "|".join(f"{e} ou ěma {e} {e} ou ěma" for e in "aaěě")
 _TRI = "|||" + "|i í/ech em i i ech emi" * 4
 _CTYRI = "|||" + "|i -/ech em i i ech mi" * 4
 _UNCHANGED = "|".join(["- - - - - - -"] * 8)
-SLOTS = tuple((gender, number) for number in "SP" for gender in "MIFN")
+SLOTS = tuple(gender + number for number in "SP" for gender in "MIFN")
 _PRONOUNS = {
     "PW": words("žádn nijak"),
     "P4": words("jak kter"),
@@ -54,8 +54,6 @@ _PRONOUNS = {
 }
 _SUFFIXED = re.compile(r"((?:jak|kter)[ýáéí]|jací|kteří)(koliv?|si)|(takov[ýáé])(to)")
 _HARD_PLURAL = (("čtí", "ck"), ("ští", "sk"), ("ří", "r"))
-
-Table = dict[tuple[str, str], tuple[tuple[str, ...], ...]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,16 +65,22 @@ class Adjective:
     tag: str = "AA{}----1A----"
     suffix: str = ""
 
-    def forms(self, gender: str, number: str, case: int) -> tuple[str, ...]:
-        """The forms for one gender, number and case, the usual one first."""
-        row = _table(self.pattern)[gender, number]
-        return tuple(self._spell(end) + self.suffix for end in row[case - 1]) if row else ()
+    def cells(self, slot: str) -> Cells:
+        """The cases for a gender and number such as "FS"; none where the word lacks that number."""
+        return _cells(self, slot)
 
-    def slots(self, word: str) -> tuple[tuple[str, str], ...]:
+    def slots(self, word: str) -> tuple[str, ...]:
         """Each gender and number whose nominative is this word."""
-        return tuple(slot for slot in SLOTS if word in self.forms(*slot, 1))
+        return tuple(
+            slot
+            for slot, row in _table(self.pattern).items()
+            if row and any(self.spell(ending) == word for ending in row[0])
+        )
 
-    def _spell(self, ending: str) -> str:
+    def spell(self, ending: str) -> str:
+        return self._attach(ending) + self.suffix
+
+    def _attach(self, ending: str) -> str:
         stem = self.stem
         if self.pattern is _POSSESSIVE and not ending and stem.endswith("ov"):
             return stem[:-2] + "ův"
@@ -91,8 +95,13 @@ class Adjective:
         return attach(stem, ending)
 
 
+@lru_cache(maxsize=8192)
+def _cells(word: Adjective, slot: str) -> Cells:
+    return tuple([tuple(map(word.spell, cell)) for cell in _table(word.pattern)[slot]])
+
+
 @lru_cache(maxsize=16)
-def _table(pattern: str) -> Table:
+def _table(pattern: str) -> dict[str, Cells]:
     return {
         slot: tuple(tuple(cell.replace("-", "").split("/")) for cell in row.split())
         for slot, row in zip(SLOTS, pattern.split("|"), strict=True)
@@ -120,7 +129,13 @@ def _closed_class() -> dict[str, Adjective]:
         Adjective("tř", _TRI, "Cl{}----------"),
         Adjective("čtyř", _CTYRI, "Cl{}----------"),
     ]
-    return {form: word for word in listed for slot in SLOTS for form in word.forms(*slot, 1)}
+    return {
+        word.spell(ending): word
+        for word in listed
+        for row in _table(word.pattern).values()
+        if row
+        for ending in row[0]
+    }
 
 
 CLOSED_CLASS = _closed_class()

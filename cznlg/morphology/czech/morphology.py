@@ -1,94 +1,57 @@
 """The Czech implementation of the morphology interface."""
 
+import re
 from collections.abc import Sequence
+from functools import lru_cache
 
+from ...errors import InputError
 from ...text import normalize
 from ..base import Form, Morphology
 from ..morphodita import Morphodita, no_tagger
-from . import prepositions, verbs
-from .adjectives import SLOTS, adjective
-from .sounds import attach, palatalize, recase
+from . import places, prepositions
+from .analyser import Analyser
+from .known_names import ENGLISH
+from .parts import Group, Words, spell
+from .phrases import parse
 
-
-def _noun(w: str) -> tuple[str, dict[str, list[str]]]:
-    s = w[:-1]
-    if w.endswith("a"):
-        e = attach(palatalize(s), "ě")
-        return "F", {
-            "S": [w, s + "y", e, s + "u", s + "o", e, s + "ou"],
-            "P": [s + x for x in ("y", "", "ám", "y", "y", "ách", "ami")],
-        }
-    if w.endswith("o"):
-        g, a, b = "N", "o a u o o ě em", "a - ům a a ech y"
-    elif w.endswith("e"):
-        g, a, b = "F", "e e i i e i í", "e í ím e e ích emi"
-    elif w.endswith("í"):
-        g, a, b = "N", "í í í í í í ím", "í í ím í í ích ími"
-    else:
-        s, g, a, b = (
-            w,
-            "I",
-            "- u u - e " + ("ě" if w.endswith(("ín", "ov")) else "u") + " em",
-            "y ů ům y y ech y",
-        )
-    return g, {n: [attach(s, x.strip("-")) for x in r.split()] for n, r in (("S", a), ("P", b))}
+MAX_PHRASE_LENGTH = 1000
+_NOUN_OR_VERB = re.compile(r"(?:stát|(?:ná|vz)?růst|obrat)\b")
+_CLITICS = ("se", "si")
 
 
 class CzechMorphology(Morphology):
+    """Inflects with a MorphoDiTa model where it is given one, and by rule where that is silent."""
+
     def __init__(self, model: Morphodita | None = None) -> None:
         super().__init__("cs")
         self._model = model
+        self._analyser = Analyser(model)
+        self._forms = lru_cache(maxsize=4096)(self._all_forms)
 
     def forms(self, phrase: str, kind: str = "") -> tuple[Form, ...]:
-        ws = normalize(phrase).split()
-        if not ws or not ws[0].isalpha():
-            return (Form(phrase, phrase),)
-        if phrase.islower():
-            pairs = (
-                verbs.conjugate(ws[0]) if verbs.is_infinitive(ws[0]) else verbs.short_forms(ws[0])
-            )
-            if pairs:
-                rest = [w for w in ws[1:] if w not in ("se", "si")]
-                return tuple(Form(" ".join([f, *rest]), phrase, t, "rules") for f, t in pairs)
-            if (a := adjective(ws[-1])) and not ws[-1].endswith(("a", "ání", "ení")):
-                return tuple(
-                    Form(" ".join([*ws[:-1], f]), phrase, a.tag.format(f"{g}{n}{c}"), "rules")
-                    for g, n in SLOTS
-                    for c in range(1, 8)
-                    for f in a.forms(g, n, c)
-                )
-        if ws[0].lower() in prepositions.PREPOSITIONS:
-            return tuple(Form(phrase, phrase, f"NNXS{c}-----A----") for c in range(1, 8))
-        i = 0
-        while i < len(ws) - 1 and ws[i][-1] in "ýáéí" and adjective(ws[i].lower()):
-            i += 1
-        g, table = _noun(ws[i].lower())
-        out = []
-        for n in "SP" if phrase.islower() else "S":
-            for c in range(1, 8):
-                mods = [
-                    recase(a.forms(g, n, c)[0], w) for w in ws[:i] if (a := adjective(w.lower()))
-                ]
-                out.append(
-                    Form(
-                        " ".join([*mods, recase(table[n][c - 1], ws[i]), *ws[i + 1 :]]),
-                        phrase,
-                        f"NN{g}{n}{c}-----A----",
-                        "rules",
-                    )
-                )
-        return tuple(out)
+        return self._forms(_checked(phrase), kind)
 
     def inflect(self, phrase: str, case: int, kind: str = "") -> Form:
-        forms = self.forms(phrase, kind)
-        return next((f for f in forms if f.tag[4:5] == str(case)), forms[0])
+        if not 1 <= case <= 7:
+            raise InputError(f"Unknown case {case}. Czech has cases 1 to 7.")
+        phrase = _checked(phrase)
+        # Asking for a case settles that stát and růst are nouns.
+        if not _NOUN_OR_VERB.match(phrase) and (verb_forms := self._verb_forms(phrase, kind)):
+            return Form(phrase, phrase, verb_forms[0].tag)
+        return _usual(phrase, *parse(phrase, kind, self._analyser), case)
 
     def place_preposition(self, phrase: str) -> str:
-        return "v"
+        """ "v" or "na"; "" for a name that starts with a preposition of its own (U Fleků)."""
+        return _preposition(*parse(_checked(phrase), "place", self._analyser))
 
     def where(self, phrase: str) -> Form:
-        form = self.inflect(phrase, 6, "place")
-        return Form(f"{self.vocalize('v', form.text)} {form.text}", phrase, form.tag, form.source)
+        phrase = _checked(phrase)
+        text, group = parse(phrase, "place", self._analyser)
+        form = _usual(phrase, text, group, 6)
+        if preposition := _preposition(text, group):
+            adverbial = f"{self.vocalize(preposition, form.text)} {form.text}"
+            return Form(adverbial, phrase, form.tag, form.source)
+        return form
 
     def vocalize(self, preposition: str, next_word: str) -> str:
         return prepositions.vocalize(preposition, next_word)
@@ -100,9 +63,67 @@ class CzechMorphology(Morphology):
     def lemmas(self, word: str) -> frozenset[str]:
         if self._model is None or self._model.path is None:
             return frozenset()
-        return frozenset(self._model.raw_lemma(lemma) for lemma, _ in self._model.analyze(word))
+        readings = self._model.analyze(normalize(word))
+        return frozenset(self._model.raw_lemma(lemma) for lemma, _ in readings)
 
     def tag(self, tokens: Sequence[str]) -> list[tuple[str, str]]:
         if self._model is None:
             raise no_tagger("MorphoDiTa is turned off")
         return self._model.tag(tokens)
+
+    def _all_forms(self, phrase: str, kind: str) -> tuple[Form, ...]:
+        if verb_forms := self._verb_forms(phrase, kind):
+            return verb_forms
+        text, group = parse(phrase, kind, self._analyser)
+        if group is None:
+            return (Form(phrase, phrase),)
+        return tuple(
+            Form(wording, phrase, group.tag.format(f"{slot}{case}"), source)
+            for slot, source in group.slots.items()
+            for case in range(1, 8)
+            for wording in spell(text, group, slot, case)
+        )
+
+    def _verb_forms(self, phrase: str, kind: str) -> tuple[Form, ...]:
+        """The forms of a phrase that starts with a verb, without its clitic; else none."""
+        if kind not in ("", "word") or not phrase[:1].islower():
+            return ()
+        words = [word for word in phrase.split() if word not in _CLITICS]
+        if not words or not ENGLISH.isdisjoint(words):
+            return ()
+        index = 0
+        while index < len(words) - 1 and self._analyser.is_uninflected(words[index]):
+            index += 1
+        before, verb, after = words[:index], words[index], phrase.split()
+        after = after[after.index(verb) + 1 :]
+        # Only a clitic right after the verb is its own: in "dát si kávu se šlehačkou" se is not.
+        after = after[1:] if after and after[0] in _CLITICS else after
+        return tuple(
+            Form(" ".join([*before, form, *after]), phrase, tag, source)
+            for form, tag, source in self._analyser.verb_forms(verb)
+        )
+
+
+def _checked(phrase: str) -> str:
+    if len(phrase) > MAX_PHRASE_LENGTH:
+        raise InputError(
+            f"Cannot inflect {phrase[:30]!r}...: it has {len(phrase):,} characters, "
+            f"and the limit is {MAX_PHRASE_LENGTH:,}."
+        )
+    return normalize(phrase)
+
+
+def _usual(phrase: str, text: Words, group: Group | None, case: int) -> Form:
+    if group is None:
+        return Form(phrase, phrase)
+    slot, source = next(iter(group.slots.items()))
+    wording = next(spell(text, group, slot, case))
+    return Form(wording, phrase, group.tag.format(f"{slot}{case}"), source)
+
+
+def _preposition(text: Words, group: Group | None) -> str:
+    if not text.words or (
+        text.words[0].lower() in prepositions.PREPOSITIONS and len(text.words) > 1
+    ):
+        return ""
+    return places.preposition(text, group)

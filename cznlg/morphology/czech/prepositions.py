@@ -12,29 +12,28 @@ _PLAIN = {
     long: long[:-1]
     for long in ("ve", "ke", "se", "ze", "ode", "beze", "nade", "pode", "přede", "přese", "skrze")
 }
-_C = f"[^{VOWELS}\\W\\d]"
-# What a word starts with when the preposition before it gains an -e.
+_C = f"[^{VOWELS}]"
 _ME = "mn(?:e|ě|ou)$"
+# A sibilant before a consonant that is no syllable of its own: ve Zlíně, but v Srbsku.
+_SIBILANT = f"[szšž](?![rl]{_C}){_C}"
+_CLUSTER = f"v(?![rl]){_C}|dv|čt|jm|mš|mz|lv|lž|ct|rt|tm|mno[hž]|mlýn|tř(?:i$|i[cn][eáí]|e[cmt]|í)"
+# What a word starts with when the preposition before it gains an -e.
 _VOCALIZED = {
-    "v": re.compile(
-        f"[vf]|[szšž](?![rl]{_C}|ch[{VOWELS}]$){_C}|dv|tř|čt|tm|jm|mn|ml[ýé]|lv|lž|ct|hř|hv|hř|km|kv|tv|dn|rt|kř[ei]|dř|psí|městě|městech|měst[eě]č|hře$|{_ME}"
-    ),
-    "k": re.compile(
-        f"[kg]|[szšž](?![rl]{_C}){_C}|v(?![rl]){_C}|dv|dn|dř|tř|čt|tm|jm|mn|mš|mz|lv|lž|ct|cv|hř|hv|hře$|ps[uůí]|pt|rt|dž|cl[uů]$|chv|čl"
-    ),
-    "s": re.compile(
-        f"[szšž]|v(?![rl]){_C}|dv|tř|čt|jm|mn|mš|mz|lv|lž|ct|ps[eyí]|rt|dž|dř|hř|kš|chř|tm"
-    ),
-    "z": re.compile(
-        f"[szšž]|v(?![rl]){_C}|dv|dn|dř|tř|čt|tm|jm|mn|mš|mz|ml[ýé]|lv|lž|ct|ps[aůí]|rt|dž|hř|kř|hry$"
-    ),
-    "od": re.compile(f"{_ME}|dn[eů]|dveř|vše|zdi"),
-    "bez": re.compile(f"{_ME}|slov|změn|všeho|zbytku|stop|sporu|jmén"),
-    "přes": re.compile(f"{_ME}|vše"),
-    "skrz": re.compile(_ME),
-    "nad": re.compile(f"{_ME}|vš[eí]"),
-    "pod": re.compile(f"{_ME}|dveř"),
-    "před": re.compile(f"{_ME}|dveř|vš[eí]|dn[eě]m"),
+    preposition: re.compile(f"{starts}|{_ME}")
+    for preposition, starts in {
+        "v": f"[vfw]|{_SIBILANT}|{_CLUSTER}|dn[ie]$|dnech|kb|km|kt|lh|tv[aá]|hv|hř[ei]$|hř[ib]|dřev[eě]"
+        "|městě$|městech",
+        "k": f"[kg]|{_SIBILANT}|{_CLUSTER}|dn[iu]$|dř|hv|hř|ps[uůoí]|pt|dž|čl|lh",
+        "s": f"[szšž]|{_CLUSTER}|ps[eyí]|dž|dř|kš",
+        "z": f"[szšž]|{_CLUSTER}|dn[ae]$|dřev[aě]|ps[aů]$|dž|hř[ib]|hry$|kb|lh",
+        "od": "dne$|dveř|vše",
+        "bez": "slov|změn|všeho|zbytku|stop|sporu",
+        "přes": "vše",
+        "skrz": _ME,
+        "nad": "vš[eí]",
+        "pod": "dveř",
+        "před": "dveř|vš[eí]",
+    }.items()
 }
 _UNITS = ["nula", "jedna", "dva", "tři", "čtyři", "pět", "šest", "sedm", "osm", "devět"]
 

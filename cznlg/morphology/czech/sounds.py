@@ -2,6 +2,9 @@
 
 import re
 
+# The forms of cases 1 to 7, each with its variants, the usual one first.
+Cells = tuple[tuple[str, ...], ...]
+
 VOWELS = "aáäeéěëiíoóöuúůüyý"
 SOFT = "žščřcjďťňxćś"
 _HARDEN = {"ď": "d", "ť": "t", "ň": "n"}
@@ -18,6 +21,11 @@ def words(text: str) -> frozenset[str]:
 def endings(text: str) -> tuple[str, ...]:
     """The argument of `str.endswith`, written as a text."""
     return tuple(text.split())
+
+
+def pairs(text: str) -> dict[str, str]:
+    """A mapping written as a text of key:value pairs."""
+    return dict(pair.split(":") for pair in text.split())
 
 
 def attach(stem: str, ending: str) -> str:

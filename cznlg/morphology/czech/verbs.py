@@ -67,6 +67,7 @@ _IRREGULAR = {
     skákat skáču skáče skáčou skákal skákej -
     začít začnu začne začnou začal začni začat
     vřít vřu vře vřou vřel vři vřen
+    otevřít otevřu otevře otevřou otevřel otevři otevřen
     mřít mřu mře mřou mřel mři -
     přít přu pře přou přel při přen
     třít třu tře třou třel tři třen
@@ -77,32 +78,29 @@ _IRREGULAR = {
 _PREFIXES = re.compile(
     r"(?:do|na|nade?|o|obe?|ode?|po|pode?|pro|pře|přede?|při|roze?|se?|u|ve?|vy|vze?|ze?|za){0,2}"
 )
-_LOOK_PREFIXED = words("dospat_ udat_ sbrat_ osvat_")
 # Verbs in -et and -ět that go like "sázet", with -ejí and -ej; the others go like "trpět".
 _LIKE_SAZET = endings(
     "ázet ízet áždět íždět ášet ácet racet ánět ádět ávět ápět ábět ouštět ouzet oušet áčet íjet "
-    "ájet ážet ářet írat eřet umět ybět uset ýšlet íbět ěšet ílet álet"
+    "ájet ážet ářet írat umět ybět uset áviset uviset ýšlet íbět ěšet ílet álet"
 )
 _SHORTER = {"á": "a", "í": "i", "ou": "u", "ý": "y"}
 _PASSIVE_STEMS = (("st", "šť"), ("zd", "žď"), ("sl", "šl"), ("s", "š"), ("t", "c"), ("d", "z"))
-_KEEPS_CONSONANT = endings("ustit_ átit_ ídit_ ěstit_ otit chytit cítit klidit_ dědit")
+_KEEPS_CONSONANT = endings("fotit chytit cítit dědit")
 _PERSONS = tuple((number, person) for number in "SP" for person in "123")
 _PARTICIPLE = (
     ("MS", ""), ("IS", ""), ("FS", "a"), ("NS", "o"), ("MP", "i"), ("IP", "y"), ("FP", "y"), ("NP", "a"),
 )  # fmt: skip
 _NOT_NEGATED = endings("nechat nechávat nést nervovat nenávidět")
-_INFINITIVE = re.compile(r".+(?:[aáeěiíýy]|ou)t")
-_NOUNS = words(
-    "salát špenát plat formát kabát automat advokát kandidát limit kredit internet bufet tiket "
-    "balet kabaret paket set svět květ let výlet počet účet rozpočet byt pobyt kout pocit soucit "
-    "štít senát magistrát dekret kvartet market supermarket hypermarket minimarket tablet sorbet "
-    "banket předmět námět podnět úsvit zenit deficit profit apetit aparát plakát referát inzerát "
-    "certifikát diplomat demokrat soustát chat brat kat mat šat sešit byt přílet odlet odbyt "
-    "pohřbívat_ majestát rezultát koncentrát internát dukát granát muškát karát kandidát pirát "
-    "adresát penzionát apartmát hit fit kit bit dortmat bankomat parkomat granit satelit kokpit "
-    "gourmet gurmet budget ticket buffet street sweet meat seat boat goat cat hat coat out stout "
-    "workout checkout takeout outlet filet kotlet kriket volejbalit debet pakt závit výskyt úkryt"
+_INFINITIVE = re.compile(
+    f".*[{VOWELS}rl].*(?:[ai]t|[čřšžjlszc]et|[bpvmdtn]ět)|.*(?:[nm]out|plout|kout)"
+    f"|{_PREFIXES.pattern}(?:[pžblšd]ít|snít|ctít|(?:m|kr|r|b)ýt)"
 )
+_NOUNS = words("""
+    plat automat limit kredit balet svět květ let výlet počet účet rozpočet kout pocit soucit tablet
+    předmět námět podnět úsvit zenit deficit profit apetit diplomat demokrat sešit přílet odlet
+    bankomat parkomat granit satelit kokpit meat seat boat goat coat outlet filet kotlet závit zánět
+    podmět střet dolet přelet nálet rozlet chvat úchvat obrat návrat zvrat převrat
+""")
 _SHORT_PASSIVE = re.compile(r"(?:.{3,}(?:[lvřčšžzcjb]en|ěn|ován)|(?:vít|zakáz|dopor|uzn|pod|d)án)")
 _PASSIVE_NOUNS = words("kořen jelen březen duben červen květen kalen blázen zelen havlen")
 _SHORT_ADJECTIVES = {"rád": "rád", "schopen": "schopn", "jist": "jist", "vědom": "vědom"}
@@ -113,7 +111,9 @@ def is_infinitive(word: str) -> bool:
     if word in _NOUNS:
         return False
     plain = word.removeprefix("ne")
-    return bool(_INFINITIVE.fullmatch(word) or _root(word) or _root(plain))
+    return bool(
+        _INFINITIVE.fullmatch(plain) or _INFINITIVE.fullmatch(word) or _root(word) or _root(plain)
+    )
 
 
 def short_forms(word: str) -> list[tuple[str, str]]:
@@ -203,7 +203,7 @@ def _parts(verb: str) -> list[str]:
             stem + "á",
             stem + "ají",
             stem + "al",
-            attach(stem, "ěj") if False else stem + "ej",
+            stem + "ej",
             stem + "án",
         ]
     if verb.endswith(("nout", "mout")):
