@@ -4,6 +4,7 @@ from itertools import combinations
 import pytest
 
 from cznlg.corpora import load_corpus, named_corpora, read_rows, recognise, write_rows
+from cznlg.evaluation.slots import check_outputs, domain_for
 from cznlg.meaning import DONT_CARE, NONE
 from cznlg.text import tokenize
 
@@ -55,3 +56,9 @@ def test_a_copy_of_the_sample_finds_its_lexicon(sample, tmp_path):
     write_rows(path, sample.test)
     known = recognise(path, read_rows(path))
     assert (known.name, known.lang, known.lexicons) == ("sample", "cs", sample.lexicons)
+
+
+def test_every_text_says_its_mr_and_nothing_else(sample, rows):
+    domain = domain_for(sample.train[0].source, rows)
+    report = check_outputs(domain, rows, [row.text for row in rows])
+    assert (report.findings, report.unchecked) == ([], {})
