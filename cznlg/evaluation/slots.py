@@ -25,6 +25,10 @@ class Finding:
     value: str = ""
     text: str = ""
 
+    def __str__(self) -> str:
+        item = f"{self.slot}={self.value}" if self.value else self.slot
+        return f"{self.kind} {item}" + (f' (says "{self.text}")' if self.text else "")
+
 
 @dataclass
 class SlotReport:
@@ -126,7 +130,9 @@ def findings_of(reading: Reading, row: int = 0) -> list[Finding]:
     for kind, concept, text in dict.fromkeys(reading.faults):
         if kind == "wrong":
             findings.append(Finding(row, concept.name, kind, concept.value, text))
-        elif replaced := next((each for each in missing if _replaces(concept.role, concept.name, each)), None):
+        elif replaced := next(
+            (each for each in missing if _replaces(concept.role, concept.name, each)), None
+        ):
             missing.remove(replaced)
             findings.append(Finding(row, replaced.slot, "wrong", replaced.value, text))
         else:
@@ -138,7 +144,9 @@ def findings_of(reading: Reading, row: int = 0) -> list[Finding]:
         for each in findings
         if not (wrong_number and each.slot == "number")
     }
-    return [Finding(row, each.label, "missing", each.value) for each in missing] + [*distinct.values()]
+    return [Finding(row, each.label, "missing", each.value) for each in missing] + [
+        *distinct.values()
+    ]
 
 
 def _replaces(role: str, slot: str, missing: Constraint) -> bool:
@@ -154,7 +162,9 @@ def _placeholder_errors(domain: Domain, mr: MR, text: str, reading: Reading) -> 
     # Members of a coordination may stand apart, each with a placeholder of its own.
     allowed = Counter(group.slot for group in groups for _ in group.values)
     foreign = sum(
-        concept.role == "value" and kind == "added" and bool(PLACEHOLDER.match(words) or is_delexicalized(domain, concept.name))
+        concept.role == "value"
+        and kind == "added"
+        and bool(PLACEHOLDER.match(words) or is_delexicalized(domain, concept.name))
         for kind, concept, words in reading.faults
     )
     return wanted.total(), (wanted - said).total() + (said - allowed).total() + foreign

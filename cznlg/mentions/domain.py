@@ -67,13 +67,22 @@ class Domain:
             table.add(phrase, Sense(Concept("value", slot, value), capital=capital))
         return table
 
+    @property
+    def matcher(self) -> Matcher:
+        """Finds the lexicon's own phrases, with no MR."""
+        return Matcher([self._table])
+
     @cached_property
     def _table(self) -> Phrases:
         table = Phrases()
         for concept, phrases, loose in self._cues():
             for parts in map(parts_of, phrases):
                 for part in parts:
-                    sense = Sense(concept, loose) if len(parts) == 1 else Sense(Concept("part", part), True)
+                    sense = (
+                        Sense(concept, loose)
+                        if len(parts) == 1
+                        else Sense(Concept("part", part), True)
+                    )
                     for form in self.expand(part):
                         table.add(form, sense)
         for name, slot in self.lexicon.slots.items():
@@ -82,7 +91,9 @@ class Domain:
                     continue
                 for phrase in self.value_phrases(name, value, wanted=False):
                     if slot.kind != "boolean" or phrase != value:
-                        sense = Sense(Concept("value", name, value), slot.implied, phrase[:1].isupper())
+                        sense = Sense(
+                            Concept("value", name, value), slot.implied, phrase[:1].isupper()
+                        )
                         table.add(phrase, sense)
         return table
 

@@ -68,6 +68,8 @@ class Words(_Section):
     clause_breaks: tuple[str, ...] = ()
     # Words that carry "does not matter" or "do not know" across a comma.
     continuations: tuple[str, ...] = ()
+    # Words that open a relative clause, where training texts can be cut and recombined.
+    relatives: tuple[str, ...] = ()
     numbers: dict[str, tuple[str, ...]] = {}
 
 

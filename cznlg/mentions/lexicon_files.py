@@ -39,7 +39,9 @@ def packaged_lexicon(name: str) -> Path:
 def read_lexicon(path: Path) -> Lexicon:
     text = read_text(path)
     try:
-        data = _composed(json.loads(text) if path.suffix.lower() == ".json" else tomllib.loads(text))
+        data = _composed(
+            json.loads(text) if path.suffix.lower() == ".json" else tomllib.loads(text)
+        )
         if not isinstance(data, dict) or not data:
             raise ValueError("it lists nothing")
         if path.suffix.lower() == ".json" and not data.keys() & Lexicon.model_fields.keys():

@@ -121,7 +121,9 @@ class Tracker:
             before, state = state.met, self._take(state, match)
             end = start + len(match.tokens)
             if match.senses:
-                said = [each for i, each in enumerate(self.constraints) if (state.met ^ before) >> i & 1]
+                said = [
+                    each for i, each in enumerate(self.constraints) if (state.met ^ before) >> i & 1
+                ]
                 mentions += [Mention(each, start, end) for each in said or self._repeated(match)]
             start = end
         state = self._end_clause(state)

@@ -1,0 +1,42 @@
+"""The cznlg command."""
+
+import io
+import sys
+import warnings
+
+import typer
+
+from cznlg.errors import InputError
+
+from . import sheet
+from .check_slots import check_slots
+from .evaluate import evaluate
+from .generate import generate
+from .inflect import inflect
+from .lexicalize import lexicalize
+from .train import demo, train
+
+# Plain help, since loading rich would double the time that --help takes.
+app = typer.Typer(
+    help="Data-to-text generation that says every fact, adds none, and inflects it.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (train, generate, lexicalize, inflect, check_slots, evaluate, demo):
+    app.command()(command)
+app.add_typer(sheet.app, name="sheet")
+
+
+def main() -> None:
+    # A redirected stream on Windows would otherwise be in a code page that lacks Czech.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    try:
+        app(prog_name="cznlg")
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

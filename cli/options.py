@@ -1,0 +1,20 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Lang = Annotated[str | None, typer.Option(metavar="CODE", help="The language, such as cs.")]
+LexiconFile = Annotated[
+    Path | None,
+    typer.Option("--lexicon", metavar="FILE", help="A lexicon.toml or a surface_forms.json."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def one_source(arguments: object, file: Path | None, what: str) -> None:
+    from cznlg.errors import InputError
+
+    if bool(arguments) == (file is not None):
+        raise InputError(f"Give either {what} or --input FILE.")

@@ -1,0 +1,143 @@
+"""What the commands do, as functions. Heavy libraries load only when one is called."""
+
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .corpora import Row, default_corpus, load_corpus, recognise
+from .errors import InputError, located
+from .meaning import MR, parse_mr
+from .mentions import Domain, load_lexicon
+from .mentions.lexicon_files import read_lexicon
+from .mentions.values import Inflector
+from .morphology import Form, Morphology
+from .realization.delexicalize import is_delexicalized
+from .realization.realizer import Realizer
+from .settings import preset as preset_settings
+from .text import normalize
+
+if TYPE_CHECKING:
+    from .decoding.generator import Generator
+
+DEFAULT_LANG = "cs"
+MAX_PHRASE = 1000
+
+
+class UnusedValue(UserWarning):
+    """A template has no placeholder for one of its MR's values."""
+
+
+def train(
+    data: str | Path | None = None,
+    out: str | Path = "model",
+    *,
+    lang: str | None = None,
+    lexicon: str | Path | None = None,
+    preset: str = "default",
+    overwrite: bool = False,
+    progress: bool = True,
+    **settings: Any,
+) -> "Generator":
+    """Train on a named corpus, a folder or a file, and save the model in `out`.
+
+    Further keywords are fields of `cznlg.settings.Settings`, such as mode="lemma-tag" or seed=2.
+    """
+    chosen = preset_settings(preset, **settings)
+    corpus = load_corpus(data or default_corpus(lang or DEFAULT_LANG), lang)
+    merged = load_lexicon(corpus.lang, [*corpus.lexicons, *_paths(lexicon)])
+
+    from .training.run import train_into
+
+    return train_into(Path(out), corpus, merged, chosen, overwrite, progress)
+
+
+def load(folder: str | Path, lexicon: str | Path | None = None, **decoding: Any) -> "Generator":
+    """A saved model. Keywords are fields of `cznlg.settings.Decoding`, such as guard=False."""
+    from .training.folder import load_model
+
+    generator = load_model(Path(folder), read_lexicon(Path(lexicon)) if lexicon else None)
+    return generator.configured(**decoding)
+
+
+def lexicalize(mr: MR | str, template: str, **options: Any) -> str:
+    """Fill one template. The options are those of `lexicalize_rows`."""
+    row = Row(parse_mr(mr) if isinstance(mr, str) else mr, template)
+    return lexicalize_rows([row], **options)[0]
+
+
+def lexicalize_rows(
+    rows: Sequence[Row],
+    *,
+    lang: str | None = None,
+    model: str | Path | None = None,
+    lexicon: str | Path | None = None,
+) -> list[str]:
+    """Fill each row's template with a model's lexicalizer or, with none, from grammar alone."""
+    if model is not None:
+        realizer = load(model, lexicon).realizer
+        if lang not in (None, realizer.lang):
+            raise InputError(
+                f"The model in {model} is for the language {realizer.lang}, not {lang}."
+            )
+    else:
+        known = None if lexicon or not rows else recognise(rows[0].source, rows, lang)
+        files = known.lexicons if known else _paths(lexicon)
+        merged = load_lexicon(
+            lang or (known and known.lang) or (None if lexicon else DEFAULT_LANG), files
+        )
+        # A guess at the domain lends its words, but must not refuse the user's own acts.
+        realizer = Realizer(
+            Domain(merged.model_copy(update={"closed": False}) if known else merged)
+        )
+    texts = []
+    for row in rows:
+        with located(row.where if row.source else ""):
+            result = realizer.lexicalize(row.mr, row.delex_text or row.text)
+        domain, filled = realizer.domain, {each.slot for each in result.filled}
+        for group in domain.groups(row.mr):
+            if group.values and group.slot not in filled and is_delexicalized(domain, group.slot):
+                where = f"{row.where}: " if row.source else ""
+                message = (
+                    f"{where}The template has no X-{group.slot}, so its value is not filled in."
+                )
+                warnings.warn(message, UnusedValue, stacklevel=2)
+        texts.append(result.text)
+    return texts
+
+
+def inflect(phrase: str, case: int | str, **options: Any) -> str:
+    """One phrase in a case, or "where". The options are those of `inflect_all`."""
+    return inflect_all([phrase], case, **options)[0].text
+
+
+def inflect_all(
+    phrases: Sequence[str],
+    case: int | str,
+    *,
+    lang: str = DEFAULT_LANG,
+    lexicon: str | Path | None = None,
+    kind: str = "",
+) -> list[Form]:
+    """Each phrase in a case (1 to 7, or its name), or for "where" as a place adverbial."""
+    inflector = Inflector(load_lexicon(lang, _paths(lexicon)))
+    if type(inflector.rules) is Morphology:
+        raise InputError(f"cznlg has no inflection for the language '{lang}'.")
+    number = 0 if case == "where" else inflector.rules.parse_case(str(case))
+    forms = []
+    for row, phrase in enumerate(map(normalize, phrases), 1):
+        if len(phrase) > MAX_PHRASE:
+            raise InputError(
+                f"Phrase {row} has {len(phrase):,} characters; the limit is {MAX_PHRASE:,}."
+            )
+        if not phrase:
+            forms.append(Form("", ""))
+        else:
+            forms.append(
+                inflector.inflect(phrase, number, kind) if number else inflector.where(phrase)
+            )
+    return forms
+
+
+def _paths(lexicon: str | Path | None) -> list[Path]:
+    return [Path(lexicon)] if lexicon else []

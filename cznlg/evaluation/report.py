@@ -1,0 +1,105 @@
+"""`check-slots` as a whole: from files to a report, as data and for reading."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..corpora import Row, read_outputs, read_rows, sibling_splits
+from .consistency import LikelyForm, SharedMR, duplicates, likely_forms, shared_mrs
+from .slots import Finding, SlotReport, check_outputs, domain_for
+
+_LISTED = 8
+
+
+@dataclass(frozen=True)
+class Report:
+    """The notes after `texts` are made only when a corpus's own texts are checked."""
+
+    check: SlotReport
+    rows: Sequence[Row]
+    texts: Sequence[str]
+    likely_forms: list[LikelyForm] = field(default_factory=list)
+    duplicates: list[list[int]] = field(default_factory=list)
+    shared_mrs: list[SharedMR] = field(default_factory=list)
+
+    def as_dict(self) -> dict[str, Any]:
+        check = self.check
+        totals = ("slots", "missing", "added", "wrong", "ser", "placeholders", "placeholder_ser")
+        return {name: getattr(check, name) for name in totals} | {
+            "rows": len(self.rows),
+            "findings": [asdict(finding) for finding in check.findings],
+            "unchecked": dict(check.unchecked),
+            "likely_forms": [asdict(form) for form in self.likely_forms],
+            "duplicates": self.duplicates,
+            "shared_mrs": [asdict(mr) for mr in self.shared_mrs],
+        }
+
+    def __str__(self) -> str:
+        return "\n".join([*self._findings(), *self._notes(), *self._totals()])
+
+    def _findings(self) -> Iterator[str]:
+        by_row: dict[int, list[Finding]] = {}
+        for finding in self.check.findings:
+            by_row.setdefault(finding.row, []).append(finding)
+        for row, text in zip(self.rows, self.texts, strict=True):
+            if row.number in by_row:
+                yield f"Row {row.number}: " + "; ".join(map(str, by_row[row.number]))
+                yield f"  {row.mr}\n  {text}\n"
+
+    def _notes(self) -> Iterator[str]:
+        for form in self.likely_forms:
+            yield f'The lexicon may lack "{form.form}" for {form.slot}={form.value} ({_rows(form.rows)}).'
+        for each in self.shared_mrs[:_LISTED]:
+            yield f"The {each.split} split also has {each.mr} ({_rows(each.rows)})."
+        if len(self.shared_mrs) > _LISTED:
+            yield f"{len(self.shared_mrs) - _LISTED} more MRs are shared; --json lists them all."
+        if self.duplicates:
+            repeats = sorted(number for numbers in self.duplicates for number in numbers[1:])
+            yield f"Repeats of an earlier row: {len(repeats)} ({_rows(repeats)})."
+        for slot, count in self.check.unchecked.items():
+            yield f"Not checked: {count} items of '{slot}', for which the lexicon has no topic words."
+
+    def _totals(self) -> Iterator[str]:
+        check = self.check
+        flagged = len({finding.row for finding in check.findings})
+        yield (
+            f"{flagged} of {len(self.rows)} rows have findings: {check.missing} missing, "
+            f"{check.added} added and {check.wrong} wrong, in {check.slots} slots."
+        )
+        yield f"Slot error rate {check.ser:.2f}%; on placeholders alone {check.placeholder_ser:.2f}%."
+
+
+def _rows(numbers: Sequence[int]) -> str:
+    shown = ", ".join(map(str, numbers[:_LISTED])) + (", ..." if len(numbers) > _LISTED else "")
+    return f"row {shown}" if len(numbers) == 1 else f"rows {shown}"
+
+
+def check_slots(
+    file: str | Path,
+    outputs: str | Path | None = None,
+    lang: str | None = None,
+    lexicon: str | Path | None = None,
+) -> Report:
+    """Check a system's outputs for a corpus file or, with none, the corpus itself."""
+    rows = read_rows(file, need_text=outputs is None)
+    if outputs is not None:
+        given = read_outputs(outputs, rows)
+        domain = domain_for(file, rows, lang, lexicon, given.texts)
+        firsts = [group[0] for group in given.groups]
+        return Report(check_outputs(domain, firsts, given.texts), firsts, given.texts)
+    domain, texts = domain_for(file, rows, lang, lexicon), [row.text for row in rows]
+    others = {
+        split: read_rows(path, need_text=False)
+        for split, path in sibling_splits(file).items()
+        if path != Path(file)
+    }
+    check = check_outputs(domain, rows, texts)
+    return Report(
+        check,
+        rows,
+        texts,
+        likely_forms(domain, rows),
+        duplicates(rows),
+        shared_mrs(domain, rows, others),
+    )

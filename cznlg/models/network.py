@@ -1,0 +1,65 @@
+"""How search and training see a generator, whatever its architecture."""
+
+import math
+from collections.abc import Sequence
+from typing import Protocol
+
+import torch
+from torch import Tensor, nn
+
+
+class Steps(Protocol):
+    """One decoding run over a batch of inputs, with the same number of hypotheses for each."""
+
+    def step(self, tokens: Tensor, flags: Tensor) -> Tensor:
+        """[inputs, beam] and [inputs, beam, items] -> log-probabilities [inputs, beam, tokens]."""
+        ...
+
+    def select(self, inputs: Tensor, parents: Tensor) -> None:
+        """Keep these inputs [kept], and continue these of their hypotheses [kept, beam]."""
+        ...
+
+
+class Network(nn.Module):
+    """A source is [inputs, items, features]; 0 is an unknown feature, and all 0 is padding."""
+
+    def forward(self, source: Tensor, tokens: Tensor, flags: Tensor) -> Tensor:
+        """With [inputs, length] and [inputs, length, items]: the logits of each next token."""
+        raise NotImplementedError
+
+    def start(self, source: Tensor) -> Steps:
+        raise NotImplementedError
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+
+class Ensemble(Network):
+    """Decodes with the mean of its members' probabilities."""
+
+    def __init__(self, members: Sequence[Network]) -> None:
+        super().__init__()
+        self.members = list(members)
+        self.held = nn.ModuleList(members)
+
+    def start(self, source: Tensor) -> Steps:
+        runs = [member.start(source) for member in self.members]
+        return runs[0] if len(runs) == 1 else _EnsembleSteps(runs)
+
+
+class _EnsembleSteps:
+    def __init__(self, runs: Sequence[Steps]) -> None:
+        self.runs = runs
+
+    def step(self, tokens: Tensor, flags: Tensor) -> Tensor:
+        each = torch.stack([run.step(tokens, flags) for run in self.runs])
+        return each.logsumexp(0) - math.log(len(self.runs))
+
+    def select(self, inputs: Tensor, parents: Tensor) -> None:
+        for run in self.runs:
+            run.select(inputs, parents)
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")

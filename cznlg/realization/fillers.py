@@ -1,0 +1,16 @@
+"""Gathering what grammar needs to know of a value."""
+
+from functools import lru_cache
+
+from ..mentions import Domain
+from .syntax import Filler
+
+
+@lru_cache(maxsize=1 << 14)
+def make_filler(domain: Domain, slot: str, value: str) -> Filler:
+    entry, inflector = domain.lexicon.slot(slot), domain.inflector
+    forms = inflector.forms(slot, value)
+    lemma = forms[0].lemma
+    has_place = entry.kind in ("place", "") or "where" in domain.lexicon.forms.get(lemma, {})
+    where = inflector.preposition(lemma) if has_place else ""
+    return Filler(slot, value, entry.kind, forms, where, noun=entry.noun)

@@ -1,0 +1,95 @@
+"""The lexicalizer's bidirectional RNN language model.
+
+It predicts each word from both sides. A value's form is scored through its features, so that what
+is learnt of Ananta's locative holds for a name that training never saw.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import torch
+from torch import Tensor, nn
+
+from ..morphology import Form
+from .lexicalizers import Choice, form_key
+
+SIZE = 50
+UNKNOWN, EDGE = 0, 1
+# The first features name the form itself, and are sometimes hidden in training.
+OWN_FEATURES = 2
+
+
+def form_features(slot: str, form: Form) -> tuple[str, ...]:
+    pos, gender, number, case = (form.tag[i : i + 1] for i in (0, 2, 3, 4))
+    return (
+        f"form {form_key(form.text)}",
+        f"lemma {form_key(form.lemma)}",
+        f"kind {slot} {form.tag[:2]}",
+        f"case {pos}{case}",
+        f"number {slot} {pos}{number}{case}",
+        # A noun's gender is its own, and says nothing of where it fits.
+        f"agreement {pos}{gender if pos == 'A' else ''}{number}{case}",
+        f"base {slot} {form.text == form.lemma}",
+    )
+
+
+class FormModel(nn.Module):
+    def __init__(self, words: Sequence[str], features: Sequence[str]) -> None:
+        super().__init__()
+        self.words, self.features = list(words), list(features)
+        self._word_ids = {word: i for i, word in enumerate(words, EDGE + 1)}
+        self._feature_ids = {feature: i for i, feature in enumerate(features, UNKNOWN + 1)}
+        self.embed = nn.Embedding(len(words) + 2, SIZE)
+        self.rightward = nn.LSTM(SIZE, SIZE, batch_first=True)
+        self.leftward = nn.LSTM(SIZE, SIZE, batch_first=True)
+        self.drop = nn.Dropout(0.2)
+        self.predict = nn.Linear(2 * SIZE, len(words) + 2)
+        # The last column is a bias.
+        self.describe = nn.Embedding(len(features) + 1, 2 * SIZE + 1, padding_idx=UNKNOWN)
+        nn.init.zeros_(self.describe.weight)
+
+    def word_ids(self, template: Sequence[str]) -> list[int]:
+        return [EDGE, *(self._word_ids.get(word.lower(), UNKNOWN) for word in template), EDGE]
+
+    def feature_ids(self, forms: Sequence[tuple[str, ...]]) -> Tensor:
+        return torch.tensor([[self._feature_ids.get(f, UNKNOWN) for f in form] for form in forms])
+
+    def contexts(self, ids: Tensor, lengths: Tensor) -> Tensor:
+        """[batch, words + 2] -> [batch, words, 2 * SIZE]: what stands either side of each word."""
+        words = self.drop(self.embed(ids))
+        mirror = (lengths[:, None] - 1 - torch.arange(ids.shape[1], device=ids.device)).clamp(min=0)
+        mirror = mirror[..., None].expand_as(words)
+        before = self.rightward(words)[0]
+        after = self.leftward(words.gather(1, mirror))[0].gather(1, mirror)
+        both: Tensor = self.drop(torch.cat([before[:, :-2], after[:, 2:]], -1))
+        return both
+
+    def scores(self, contexts: Tensor, features: Tensor) -> Tensor:
+        """[placeholders, 2 * SIZE] and [forms, features] -> [placeholders, forms]."""
+        forms: Tensor = self.describe(features).sum(-2)
+        return contexts @ forms[:, :-1].T + forms[:, -1]
+
+
+class LikeliestForm:
+    """The lexicalizer. A text that has several readings has the sum of their chances."""
+
+    def __init__(self, model: FormModel) -> None:
+        self.model = model.cpu().eval()
+        self._contexts = lru_cache(4096)(self._read)
+
+    def _read(self, template: tuple[str, ...]) -> Tensor:
+        ids = self.model.word_ids(template)
+        return self.model.contexts(torch.tensor([ids]), torch.tensor([len(ids)]))[0]
+
+    @torch.inference_mode()
+    def __call__(self, choice: Choice) -> Form:
+        context = self._contexts(choice.template)[choice.position, None]
+        features = self.model.feature_ids(
+            [form_features(choice.filler.slot, f) for f in choice.forms]
+        )
+        chances = self.model.scores(context, features)[0].softmax(0).tolist()
+        totals: dict[str, float] = {}
+        for form, chance in zip(choice.forms, chances, strict=True):
+            totals[form.text] = totals.get(form.text, 0) + chance
+        ranked = zip(choice.forms, chances, strict=True)
+        return max(ranked, key=lambda pair: (totals[pair[0].text], pair[1]))[0]

@@ -1,0 +1,82 @@
+"""What a network is given for an MR."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ..meaning import MR
+from ..mentions import Constraint, Domain, Group
+from ..mentions.values import NUMERAL
+from ..settings import Settings
+from ..text import PLACEHOLDER, placeholder
+from .delexicalize import is_delexicalized, mr_of
+from .fillers import make_filler
+from .languages import get_syntax
+
+FEATURES = ("act", "slot", "value", "class", "lexical")
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """The MR as the decoder must say it, and a row of FEATURES for each of its constraints.
+
+    MRs that delexicalize alike have equal sources, and are decoded once.
+    """
+
+    mr: MR
+    features: tuple[tuple[str, ...], ...]
+
+
+class Sources:
+    def __init__(self, domain: Domain, settings: Settings) -> None:
+        self.domain = domain
+        self.settings = settings
+        self.syntax = get_syntax(domain.lexicon.lang)
+
+    def __call__(self, mr: MR) -> Source:
+        groups = self.domain.groups(mr)
+        target = mr_of(mr.acts, [replace(g, values=self.written_values(g)) for g in groups])
+        by_slot = {(group.act, group.slot): group for group in groups}
+        constraints = self.domain.tracker(target).constraints
+        return Source(
+            target, tuple(self._features(c, by_slot.get((c.act, c.slot))) for c in constraints)
+        )
+
+    def has_placeholder(self, slot: str, values: Sequence[str]) -> bool:
+        """Even with delexicalization off, a bare number has nothing for a decoder to inflect."""
+        numbers = not any(NUMERAL.sub("", value).strip() for value in values)
+        return is_delexicalized(self.domain, slot) and (self.settings.delexicalize or numbers)
+
+    def written_values(self, group: Group) -> tuple[str, ...]:
+        if not group.values or not is_delexicalized(self.domain, group.slot):
+            return group.values
+        if self.has_placeholder(group.slot, group.values):
+            return (placeholder(group.slot),)
+        tokens = {
+            number: token for token, number in number_tokens(group.slot, group.values).items()
+        }
+        return tuple(NUMERAL.sub(lambda found: tokens[found[0]], v) for v in group.values)
+
+    def _features(self, constraint: Constraint, group: Group | None) -> tuple[str, ...]:
+        value, kind, lexical = constraint.value or f"<{constraint.role}>", "", ""
+        if group and PLACEHOLDER.fullmatch(value):
+            value, kind = "<placeholder>", self._class(group)
+            if self.settings.input == "lexicalized":
+                lexical = NUMERAL.sub("_", group.values[0])
+        names = (constraint.act, constraint.slot, value, kind, lexical)
+        return tuple(f"{feature}={name}" for feature, name in zip(FEATURES, names, strict=True))
+
+    def _class(self, group: Group) -> str:
+        """What the words around a value depend on: a count's size, or a range against a number."""
+        if not self.settings.grammar:
+            return ""
+        kind, value = self.domain.lexicon.slot(group.slot).kind, group.values[-1]
+        if kind == "count":
+            return self.syntax.value_class(make_filler(self.domain, group.slot, value))
+        key = self.domain.inflector.key(group.slot, value) or ""
+        return key if kind == "verbatim" and "_" in key else ""
+
+
+def number_tokens(slot: str, values: Sequence[str]) -> dict[str, str]:
+    """With delexicalization off, the tokens by which the decoder copies a value's numbers."""
+    numbers = dict.fromkeys(number for value in values for number in NUMERAL.findall(value))
+    return {f"{placeholder(slot)}_{i}": number for i, number in enumerate(numbers, 1)}

@@ -1,0 +1,93 @@
+"""Every setting of training and decoding, with its default."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from .errors import InputError, explain, unknown
+
+MAX_WIDTH = 1000
+
+
+class _Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    def changed(self, **changes: Any) -> Self:
+        """A checked copy. A change of None is no change."""
+        given = {name: value for name, value in changes.items() if value is not None}
+        for name in given.keys() - type(self).model_fields.keys():
+            raise unknown("setting", name, type(self).model_fields)
+        try:
+            return self.model_validate(self.model_dump() | given)
+        except ValidationError as error:
+            raise InputError(f"Bad setting {explain(error)}.") from error
+
+
+class Decoding(_Settings):
+    """The settings that can still be changed once a model is trained."""
+
+    guard: bool = True
+    # "consensus" draws `beam` texts and takes the one most like the others; "beam" the likeliest.
+    search: Literal["consensus", "beam"] = "consensus"
+    beam: int = Field(48, ge=1, le=MAX_WIDTH)
+    lexicalizer: Literal["random", "frequent", "rnnlm"] = "rnnlm"
+    # Whether the language's grammar narrows each value's forms and mends the words around it.
+    grammar: bool = True
+
+
+class Settings(Decoding):
+    model: Literal["mf"] = "mf"
+    mode: Literal["word-forms", "lemma-tag"] = "word-forms"
+    seed: int = Field(1, ge=0, lt=2**31)
+    flags: bool = True
+    # Whether the decoder writes placeholders, and whether the encoder also sees their values.
+    delexicalize: bool = True
+    input: Literal["delexicalized", "lexicalized"] = "delexicalized"
+    # Detectors for all slots, in place of the lexicon's own choice.
+    detectors: tuple[str, ...] = ()
+
+    # Recombined rows in an epoch, for each real one.
+    augment: float = Field(1.0, ge=0, le=10)
+    # The most rows of one delexicalized MR in an epoch; 0 for all of them.
+    rows_per_mr: int = Field(40, ge=0)
+    # Whether rows that add or contradict a fact are left out.
+    clean: bool = True
+
+    members: int = Field(1, ge=1, le=16)
+    width: int = Field(128, ge=8, le=2048, multiple_of=8)
+    encoder_layers: int = Field(1, ge=0, le=24)
+    decoder_layers: int = Field(3, ge=1, le=24)
+    dropout: float = Field(0.15, ge=0, lt=1)
+    epochs: int = Field(20, ge=1)
+    batch: int = Field(32, ge=1)
+    learning_rate: float = Field(2e-3, gt=0)
+
+    @property
+    def decoding(self) -> Decoding:
+        return Decoding(**{name: getattr(self, name) for name in Decoding.model_fields})
+
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "default": {},
+    "fast": {"members": 1, "beam": 12},
+}
+
+
+def preset(name: str = "default", **changes: Any) -> Settings:
+    if name not in PRESETS:
+        raise unknown("preset", name, PRESETS)
+    return Settings().changed(**PRESETS[name]).changed(**changes)
+
+
+def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
+    """Read NAME=VALUE pairs as the command line gives them; lists have commas."""
+    changes: dict[str, Any] = {}
+    for assignment in assignments:
+        name, equals, value = (part.strip() for part in assignment.partition("="))
+        if not equals:
+            raise InputError(f"A setting is written NAME=VALUE, not '{assignment}'.")
+        if (name := name.replace("-", "_")) not in Settings.model_fields:
+            raise unknown("setting", name, Settings.model_fields)
+        changes[name] = value.split(",") if name == "detectors" else value
+    return changes

@@ -1,0 +1,136 @@
+"""The model folder: model.json and one safetensors file. Loading runs no code from it."""
+
+import hashlib
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import safetensors.torch
+import torch
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from torch import nn
+
+from ..decoding.generator import Generator, Inventory
+from ..errors import InputError, explain
+from ..mentions import Domain, Lexicon
+from ..models.build import build_member
+from ..models.network import Ensemble, Network, best_device
+from ..realization.form_model import FormModel
+from ..realization.lexicalizers import FrequentForm
+from ..realization.vocabulary import Vocabulary
+from ..settings import Settings
+
+FORMAT = 1
+MANIFEST = "model.json"
+
+
+class _Manifest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    format: int
+    settings: Settings
+    weights_sha256: str = Field(pattern="^[0-9a-f]{64}$")
+    # Each part's dev cost after each epoch.
+    curves: dict[str, list[float]]
+    features: list[str]
+    acts: list[list[str]]
+    tokens: list[str]
+    table: dict[str, dict[str, str]]
+    form_counts: dict[str, dict[str, int]]
+    # The words and the features of the lexicalizer's language model.
+    form_model: tuple[list[str], list[str]] | None
+    lexicon: Lexicon
+
+
+def save_model(generator: Generator, folder: Path) -> None:
+    """An earlier model stays whole until the one rename that puts the new one in its place."""
+    parts = _parts(generator.network, generator.form_model)
+    weights = safetensors.torch.save({k: v.cpu() for k, v in parts.state_dict().items()})
+    form_model = generator.form_model
+    manifest = _Manifest(
+        format=FORMAT,
+        settings=generator.settings,
+        weights_sha256=hashlib.sha256(weights).hexdigest(),
+        curves=generator.curves,
+        features=list(generator.inventory.features),
+        acts=[list(acts) for acts in generator.inventory.acts],
+        tokens=list(generator.vocabulary.tokens),
+        table=generator.vocabulary.table,
+        form_counts=generator.frequent.counts,
+        form_model=(form_model.words, form_model.features) if form_model else None,
+        lexicon=generator.domain.lexicon,
+    )
+    folder.mkdir(parents=True, exist_ok=True)
+    current = _weights_file(folder, manifest)
+    _write(current, weights)
+    _write(folder / MANIFEST, manifest.model_dump_json().encode())
+    for file in folder.glob("weights-" + "[0-9a-f]" * 12 + ".safetensors"):
+        if file != current:
+            file.unlink()
+
+
+def load_model(folder: Path, extra: Lexicon | None = None) -> Generator:
+    """`extra` is laid over the model's own lexicon."""
+    if not (folder / MANIFEST).is_file():
+        raise InputError(
+            f"{folder} is not a model folder: it has no {MANIFEST}. Make one with `cznlg train`."
+        )
+    try:
+        manifest = _read_manifest(folder)
+        weights = _weights_file(folder, manifest).read_bytes()
+        if hashlib.sha256(weights).hexdigest() != manifest.weights_sha256:
+            raise ValueError("the weights do not match their checksum")
+        settings, sizes = manifest.settings, (len(manifest.features) + 1, len(manifest.tokens))
+        with torch.random.fork_rng([]):  # Loading leaves the caller's random numbers alone.
+            network = Ensemble([build_member(settings, *sizes) for _ in range(settings.members)])
+            form_model = FormModel(*manifest.form_model) if manifest.form_model else None
+        _parts(network, form_model).load_state_dict(safetensors.torch.load(weights))
+        vocabulary = Vocabulary(manifest.tokens, manifest.table)
+        words = vocabulary.spellings
+    except ValidationError as error:
+        raise InputError(f"The model in {folder} is damaged: {explain(error)}.") from error
+    except (OSError, ValueError, KeyError, RuntimeError) as error:
+        cause = str(error).splitlines()[0]
+        raise InputError(f"The model in {folder} is damaged: {cause}") from error
+    return Generator(
+        settings,
+        Domain(manifest.lexicon.merged(extra) if extra else manifest.lexicon, words),
+        vocabulary,
+        Inventory(manifest.features, manifest.acts),
+        network.to(best_device()),
+        FrequentForm(manifest.form_counts),
+        form_model,
+        manifest.curves,
+    )
+
+
+def _read_manifest(folder: Path) -> _Manifest:
+    data: Any = json.loads((folder / MANIFEST).read_bytes())
+    version = data.get("format") if isinstance(data, dict) else None
+    if isinstance(version, int) and version > FORMAT:
+        raise InputError(
+            f"The model in {folder} has format {version}, which is newer than this cznlg's "
+            f"{FORMAT}. Upgrade cznlg to use it."
+        )
+    return _Manifest.model_validate(data)
+
+
+def _parts(network: Network, form_model: FormModel | None) -> nn.Module:
+    return nn.ModuleDict({"network": network} | ({"forms": form_model} if form_model else {}))
+
+
+def _weights_file(folder: Path, manifest: _Manifest) -> Path:
+    return folder / f"weights-{manifest.weights_sha256[:12]}.safetensors"
+
+
+def _write(path: Path, content: bytes) -> None:
+    unfinished = path.with_name(path.name + ".tmp")
+    try:
+        with unfinished.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)

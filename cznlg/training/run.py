@@ -1,0 +1,72 @@
+"""A training run on disk: it resumes where it stopped, and never costs an existing model."""
+
+import hashlib
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from ..corpora import Corpus
+from ..decoding.generator import Generator
+from ..errors import InputError
+from ..mentions import Lexicon
+from ..settings import Settings
+from .folder import MANIFEST, save_model
+from .trainer import train_generator
+
+_SUFFIX = ".cznlg-partial"
+
+
+def train_into(
+    out: Path,
+    corpus: Corpus,
+    lexicon: Lexicon,
+    settings: Settings,
+    overwrite: bool = False,
+    progress: bool = True,
+) -> Generator:
+    """Train and save. Checkpoints lie beside `out` until the model is safely in it."""
+    _check_free(out, overwrite)
+    partial = out.resolve().with_name(out.resolve().name + _SUFFIX)
+    work = partial / _fingerprint(corpus, lexicon, settings)
+    try:
+        work.mkdir(parents=True, exist_ok=True)
+        with FileLock(partial / "lock", timeout=0):
+            if progress and any(work.iterdir()):
+                print("Resuming an interrupted run.", file=sys.stderr)
+            try:
+                generator = train_generator(corpus, lexicon, settings, work, progress)
+            except InputError:
+                if not any(partial.glob("*/*")):
+                    shutil.rmtree(partial, ignore_errors=True)
+                raise
+            save_model(generator, out)
+    except Timeout as error:
+        raise InputError(f"Another run is training into {out}.") from error
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {error.filename or out}: {error.strerror}. Nothing is lost; "
+            "the same command resumes the run."
+        ) from error
+    shutil.rmtree(partial, ignore_errors=True)
+    return generator
+
+
+def _check_free(out: Path, overwrite: bool) -> None:
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file. Choose a folder for the model with --out.")
+    if (out / MANIFEST).exists() and not overwrite:
+        raise InputError(f"{out} already holds a model. Choose another --out, or add --overwrite.")
+
+
+def _fingerprint(corpus: Corpus, lexicon: Lexicon, settings: Settings) -> str:
+    """Checkpoints are only of use to a run with the same data, settings and tagger."""
+    digest = hashlib.sha256((settings.model_dump_json() + lexicon.model_dump_json()).encode())
+    for rows in (corpus.train, corpus.dev):
+        digest.update(repr([(str(row.mr), row.text, row.analysis) for row in rows]).encode())
+    digest.update(
+        repr([os.environ.get(f"CZNLG_{name}") for name in ("MORPHODITA", "DATA")]).encode()
+    )
+    return digest.hexdigest()[:16]
