@@ -8,6 +8,7 @@ that the others stay held out.
 
 import argparse
 import csv
+import itertools
 import json
 import os
 import random
@@ -229,6 +230,15 @@ def seconds(phrases: list[str], setting: str) -> list[float]:
     return [round(float(figure), 2) for figure in output.split()]
 
 
+def timed_phrases(questions: dict[str, list[Question]]) -> list[str]:
+    """10,000 distinct phrases: those of the data, and then the same with house numbers."""
+    distinct = sorted({question.phrase for some in questions.values() for question in some})
+    numbered = (f"{phrase} {number}" for number in range(1, 10) for phrase in distinct)
+    phrases = list(itertools.islice(itertools.chain(distinct, numbered), 10_000))
+    random.Random(0).shuffle(phrases)
+    return phrases
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--json", action="store_true")
@@ -264,10 +274,7 @@ def main() -> None:
         }
         for part, some in (questions | {"held out: all, counted once": held_out}).items()
     }
-    distinct = sorted({q.phrase for some in questions.values() for q in some})
-    # The data has fewer distinct phrases than are timed, so the rest get a house number.
-    phrases = (distinct + [f"{phrase} 12" for phrase in distinct])[:10_000]
-    random.Random(0).shuffle(phrases)
+    phrases = timed_phrases(questions)
     settings = {"rules": "none"} | {name: str(path) for name, path in paths.items()}
     speed = {name: seconds(phrases, setting) for name, setting in settings.items()}
     if options.json:

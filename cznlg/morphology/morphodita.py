@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ URL = (
 )
 SHA256 = "4dcc33862cd4a2919c1079cd843d0e68b8ebbe01ea8895bb02179805e03774e7"
 _TAGGER_IN_ZIP = f"{RELEASE}/{RELEASE}.tagger"
+_DICTIONARY_BESIDE_IT = "czech-morfflex2.1-250909.dict"
 _LICENCE = "CC BY-NC-SA 4.0 (non-commercial), by Hajič, Hlaváčová, Straka and Straková, ÚFAL"
 _WAYS_OUT = (
     "Set CZNLG_MORPHODITA to a MorphoDiTa .tagger file, use a corpus that brings its own lemmas "
@@ -34,6 +35,15 @@ class Morphodita:
 
     def __init__(self, path: Path | None) -> None:
         self.path = path
+        self._has_tagged = False
+
+    @cached_property
+    def _morpho(self) -> Any:
+        assert self.path is not None
+        # The official tagger holds the same dictionary and a large model besides.
+        beside = self.path.with_name(_DICTIONARY_BESIDE_IT)
+        alone = self.path.stem == RELEASE and not self._has_tagged and beside.is_file()
+        return _load(beside if alone else self.path)[0]
 
     @classmethod
     def from_environment(cls) -> "Morphodita | None":
@@ -55,7 +65,7 @@ class Morphodita:
         """Each (full lemma, tag) of a form. A capitalized form also has its lower-case readings."""
         from ufal.morphodita import TaggedLemmas
 
-        morpho, found = _load(self.path)[0], TaggedLemmas()
+        morpho, found = self._morpho, TaggedLemmas()
         if morpho.analyze(word, morpho.NO_GUESSER, found) < 0:
             return []
         return [(each.lemma, each.tag) for each in _items(found)]
@@ -64,7 +74,7 @@ class Morphodita:
         """Each (form, tag) of a full lemma whose tag fits a MorphoDiTa wildcard."""
         from ufal.morphodita import TaggedLemmasForms
 
-        morpho, found = _load(self.path)[0], TaggedLemmasForms()
+        morpho, found = self._morpho, TaggedLemmasForms()
         morpho.generate(lemma, wildcard, morpho.NO_GUESSER, found)
         # A lemma with no number also brings its numbered homonyms.
         return [
@@ -76,7 +86,7 @@ class Morphodita:
 
     def raw_lemma(self, lemma: str) -> str:
         """A lemma without its homonym number and comments."""
-        return str(_load(self.path)[0].rawLemma(lemma))
+        return str(self._morpho.rawLemma(lemma))
 
     def tag(self, tokens: Sequence[str]) -> list[tuple[str, str]]:
         """A (raw lemma, tag) for each token of one text."""
@@ -87,8 +97,9 @@ class Morphodita:
             raise no_tagger(f"{self.path} is only a dictionary")
         forms, found = Forms(), TaggedLemmas()
         for token in tokens:
-            forms.push_back(token)
+            forms.append(token)
         _load(self.path)[1].tag(forms, found)
+        self._has_tagged = True
         return [
             (self.raw_lemma(each.lemma) or token, each.tag)
             for token, each in zip(tokens, _items(found), strict=True)

@@ -99,7 +99,7 @@ class Analyser:
         """The word as an adjective in the nominative, unless it is more likely a noun."""
         lower = word.lower()
         found = adjective(lower)
-        if found is None or lower in CLOSED_CLASS:
+        if found is None or not found.tag.startswith("A"):
             return found
         if lower in known.INDECLINABLE or lower in known.NOUNS_LIKE_POSSESSIVES:
             return None

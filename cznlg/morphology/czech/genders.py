@@ -62,6 +62,9 @@ def guess(word: str, role: str) -> Guess:
         return Guess((known.INDECLINABLE[word] + "S", "NS", "FS", "IS"), True, True)
     if word in known_names.FOREIGN_FIXED and role != "word":
         return Guess(("NS", "IS", "FS"), True, True)
+    if word[-1] in VOWELS and not word[:-1].strip(VOWELS):
+        # No consonant is left to be a stem.
+        return Guess(("NS", "IS", "FS"), indeclinable=True)
     last = word[-1]
     if role == "word" and last not in VOWELS:
         word = _PREFIX.sub("", word)
@@ -76,7 +79,7 @@ def guess(word: str, role: str) -> Guess:
     if role == "word" and last == "i" and not looks_foreign(word):
         feminine = word.endswith("osti") or word[:-1] in known.LIKE_KOST
         return Guess(("FP", "MP") if feminine else ("MP", "FP"))
-    if word.endswith(("ové", "elé", "isté", "ané")):
+    if word[1:].endswith(("ové", "elé", "isté", "ané")):
         return Guess(("MP",))
     if last in VOWELS or not last.isalpha():
         return Guess(("NS", "IS", "FS", "MS", "MP"), indeclinable=True)

@@ -13,6 +13,8 @@ IRREGULAR = {
         M přátelé přátel přátelům přátele přátelé přátelích přáteli
     M nepřítel nepřítele nepříteli nepřítele nepříteli nepříteli nepřítelem \
         M nepřátelé nepřátel nepřátelům nepřátele nepřátelé nepřátelích nepřáteli
+    M pán pána pánu/pánovi pána pane pánu/pánovi pánem \
+        M pánové/páni pánů pánům pány pánové/páni pánech pány
     M host hosta hostovi/hostu hosta hoste hostovi/hostu hostem \
         M hosté/hosti hostů/hostí hostům hosty hosté/hosti hostech hosty
     M kůň koně koni/koňovi koně koni koni/koňovi koněm \
@@ -108,21 +110,20 @@ INANIMATE = words("""
     polštář oltář formulář adresář inventář seminář komentář scénář slabikář snář herbář sazebník
     itinerář breviář exemplář talíř pilíř hmoždíř vějíř krunýř límec interiér exteriér ateliér
     bariér kontejner žánr sýr chodník rybník pomník památník slovník deník týdeník měsíčník ročník
-    ceník seník kurník dobytčák podnik zánik vznik únik průnik piknik ručník kapesník deštník
-    slunečník skleník botník šatník perník trávník zákoník dotazník zápisník sborník věstník zpěvník
-    jízdník nárazník blatník zásobník trojúhelník obdélník čtyřúhelník rovník poledník obratník
-    větrník jídelník zvěrokruh kotník hrudník konečník zobák věžák panelák činžák obývák spacák
-    sporák maják bodák hořák vrták šroubovák naviják padák věšák tabák koňak zesilovák tahák
-    průšvihák smažák tatarák dřevák chlebník svícen měřák liják leták modrák restaurant kvadrant
-    diamant briliant variant kontinent moment dokument argument experiment parlament element
-    fragment segment cement sortiment talent patent koeficient procent cent akcent incident event
-    management monument ornament nástroj instrument pigment sediment orient grant croissant
-    deodorant volant foliant transparent testament temperament komponent kontingent ekvivalent
-    advent konvent dialog katalog monolog prolog epilog blog slog stan plán lan župan tulipán vulkán
-    banán oceán organ orgán kaštan metan propan uran pergamen slogan karavan sedan divan šafrán
-    marcipán volejbal tympan lampion toboggan hostinec kopec palec čtverec kotec věnec zvonec hrnec
-    konec rámec zákonec vzorec válec koberec lívanec mazanec ranec sirotčinec zvěřinec blázinec
-    chudobinec žebřinec tanec řetězec odstavec sloupec ledovec pískovec vápenec jalovec stolec
+    ceník seník kurník podnik zánik vznik únik průnik piknik ručník kapesník deštník slunečník
+    skleník botník šatník perník trávník zákoník dotazník zápisník sborník věstník zpěvník jízdník
+    nárazník blatník zásobník trojúhelník obdélník čtyřúhelník rovník poledník obratník větrník
+    jídelník zvěrokruh kotník hrudník konečník zobák věžák panelák činžák obývák spacák sporák maják
+    bodák hořák vrták šroubovák naviják padák věšák tabák koňak tahák smažák tatarák dřevák svícen
+    měřák liják leták modrák restaurant kvadrant diamant briliant variant kontinent moment dokument
+    argument experiment parlament element fragment segment cement sortiment talent patent koeficient
+    procent cent akcent incident event management monument ornament nástroj instrument pigment
+    sediment orient grant croissant deodorant volant foliant transparent testament temperament
+    komponent kontingent ekvivalent advent konvent dialog katalog monolog prolog epilog blog slog
+    stan plán lan župan tulipán vulkán banán oceán organ orgán kaštan metan propan uran pergamen
+    slogan karavan sedan divan šafrán marcipán tympan lampion hostinec kopec palec čtverec kotec
+    věnec zvonec hrnec konec rámec vzorec válec koberec lívanec mazanec ranec sirotčinec zvěřinec
+    blázinec chudobinec tanec řetězec odstavec sloupec ledovec pískovec vápenec jalovec stolec
     růženec prstenec prosinec červenec štětec terč čepec sektor faktor traktor reaktor vektor
     projektor detektor kolektor konektor reflektor generátor radiátor ventilátor regulátor indikátor
     transformátor akumulátor katalyzátor eskalátor simulátor kalkulátor monitor procesor kompresor
@@ -171,7 +172,7 @@ MASCULINE_E = endings("""
     soudce správce vůdce průvodce zástupce tvůrce dárce rádce ochránce obránce zastánce výrobce
     prodejce dopravce přepravce zájemce nájemce příjemce důchodce vládce strážce žalobce obhájce
     odpůrce původce dozorce vynálezce zrádce svůdce škůdce plátce nástupce předchůdce vývozce
-    dovozce návrhce poradce zpravodajce nálezce únosce
+    dovozce poradce nálezce únosce
 """)
 NEUTER_E = words("""
     moře pole srdce nebe slunce ovoce poledne dopoledne odpoledne labe lože citoslovce líce hoře
@@ -185,7 +186,9 @@ GREEK_MA = words("""
     téma drama schéma klima aroma panorama panoráma dilema dogma trauma astma charisma kóma
     paradigma stigma magma revma sperma
 """)
-NATIVE_UM = words("rozum šum průzkum výzkum rum konzum chlum um kostým parfum neporozum boom")
+NATIVE_UM = words("""
+    rozum šum průzkum výzkum rum konzum chlum um parfum
+""")
 LATIN_US = endings("""
     ismus izmus cyklus rytmus algoritmus virus glóbus kosmos génius rádius dinosaurus tyfus mýtus
     papyrus radius
@@ -310,15 +313,15 @@ ADJECTIVAL_NOUNS = {
 NOUNS_IN_I = words("""
     září zboží koření listí uhlí obilí zelí dříví zdraví počasí pondělí století obočí nářadí nádobí
     peří křoví kamení proutí cukroví stáří mládí bezpečí nebezpečí veselí okolí obydlí úsilí násilí
-    svědomí vědomí obecenství přízemí lešení osvětlení ponětí výročí číslí chvojí třtí březí lučí
-    olší vrbí doubí habří boří borčí písečí lesí hoří strašecí rákosí
+    svědomí vědomí obecenství přízemí lešení osvětlení ponětí výročí chvojí březí lučí olší vrbí
+    doubí habří boří borčí písečí lesí hoří strašecí rákosí
 """)
 ADJECTIVES_IN_I = words("""
     třetí kohoutí labutí kuřecí telecí hovězí jehněčí rybí psí kozí husí kachní ptačí včelí vlčí
     liščí medvědí kočičí myší žabí muší lví sloní orlí sokolí soví vraní havraní jelení srnčí zaječí
-    králičí ovčí kraví býčí slepičí hadí dračí boží cizí ryzí pěší dívčí pávi páví tygří opičí račí
-    kančí beraní bobří kozlí oslí kuní tuří obří příští letošní poslední zadní přední zimní denní
-    sváteční zdejší prostřední jižní krocaní bažantí kapří tuleni tulení
+    králičí ovčí kraví býčí slepičí hadí dračí boží cizí ryzí pěší dívčí páví tygří opičí račí kančí
+    beraní bobří kozlí oslí kuní tuří obří příští letošní poslední zadní přední zimní denní sváteční
+    zdejší prostřední jižní krocaní bažantí kapří tulení
 """)
 NOUNS_LIKE_POSSESSIVES = words("""
     budova podkova výchova obnova osnova úschova vdova sova nova casanova slova slovo olovo většina

@@ -5,11 +5,11 @@ from .sounds import endings, words
 FEMININE = words("""
     olomouc příbram litomyšl aš bíteš dobříš libuš krč liboc florenc hostivař kroměříž paříž
     budapešť bukurešť ostroměř třebíč telč cerekev čáslav břeclav vidim chrudim kuřim metuj byšť
-    ktiš želeč seč luž šanghaj bombaj dubaj havaj sibiř neapol konstantinopol sevastopol remeš
-    provence kodaň lozaň astrachaň kazaň soluň poznaň toruň vratislav bretaň kadaň třeboň mimoň
-    budeč kališ mohuč řež libiš myšl chotěboř jaroměř dubeč hostouň třešť přelouč skuteč proseč
-    unhošť ves plzeň peruc kouřim vlašim perm tver litovel soběslav uhříněves náměšť bystrc
-    přibyslav zbraslav boleslav chrast okoř
+    ktiš želeč seč šanghaj bombaj dubaj havaj sibiř neapol konstantinopol sevastopol remeš provence
+    kodaň lozaň astrachaň kazaň soluň poznaň toruň vratislav bretaň kadaň třeboň mimoň budeč mohuč
+    řež libiš chotěboř jaroměř dubeč hostouň třešť přelouč skuteč proseč unhošť ves plzeň peruc
+    kouřim vlašim perm tver litovel soběslav uhříněves náměšť bystrc přibyslav zbraslav boleslav
+    chrast okoř
 """)
 FEMININE_ENDINGS = endings("""
     slav im ň měř ouč eč íč išť ešť oř pol myšl ves ěšť
@@ -24,11 +24,11 @@ MASCULINE = words("""
 # Names in -ice are plural unless a consonant comes before -nice.
 SINGULAR = words("""
     úpice doubravice bystřice kamenice jesenice sušice kaplice skalice police plánice orlice
-    ostravice bystrice olešnice moravice sitnice řečice lipnice kremnice štiavnice žirovnice
-    vápenice ulice stanice vinice nemocnice silnice dálnice ordinace vesnice lavice slepice krabice
-    opice lžice palice sklenice konvice udice světice štvanice borovice slivovice polovice kytice
-    stolice čepice pálenice lvice vlčice radnice hostivice pivnice tržnice věznice sněmovnice
-    hvězdice růžice směrnice zvonice konice vožice
+    ostravice olešnice moravice řečice lipnice kremnice žirovnice vápenice ulice stanice vinice
+    nemocnice silnice dálnice ordinace vesnice lavice slepice krabice opice lžice palice sklenice
+    konvice udice světice štvanice borovice slivovice polovice kytice stolice čepice pálenice lvice
+    vlčice radnice hostivice pivnice tržnice věznice sněmovnice hvězdice růžice směrnice zvonice
+    konice vožice
 """)
 PLURAL = words("""
     bohnice strašnice počernice sokolnice bojnice kravaře nusle kyje lysolaje krkonoše pyreneje
@@ -51,13 +51,12 @@ LIKE_HRADY = words("vary jeseníky dvory mlýny sady hamry lomy doly bory vrchy 
 # Genitive in -a and locative in -ě, like the names in -ov and -ín.
 LIKE_ZLIN = words("""
     beroun náchod tábor řím egypt mělník rakovník braník kyjev týn jeruzalém betlém rýn londýn
-    hostýn přerov ostrov sušín kájov bohumín vyškov zábřeh uničov krnov mnichov příbor lanškroun
-    brandýs
+    hostýn přerov ostrov kájov bohumín vyškov zábřeh uničov krnov mnichov příbor lanškroun brandýs
 """)
 # Genitive in -u and locative in -ě.
 LIKE_BROD = words("""
     brod most suchdol motol žďár frenštát kunštát křivoklát bruntál kaliningrad volgograd balkán
-    milán rožmitál úval důl stod tanvald rychvald kras
+    milán rožmitál úval důl stod tanvald rychvald kras újezd
 """)
 # Names in -burk and -berk that keep a genitive in -u.
 GENITIVE_U = words("""
@@ -75,13 +74,13 @@ NA_HEADS = words("""
     zastávka stanice nástupiště parkoviště hřiště koupaliště tržiště staveniště pracoviště kluziště
     stanoviště sportoviště trh rynek náves náplavka křižovatka roh silnice dálnice cesta stezka
     magistrála okruh bulvár promenáda kolonáda lávka hráz přehrada rybník jezero moře řeka pláž
-    pobřeží břeh louka pole zahrada zahrádka terasa balkon balkón střecha půda dvůr dvorek nádvoří
-    chodba toaleta záchod schody hřbitov venkov vesnice statek farma ranč chata chalupa samota sever
-    jih východ západ severovýchod severozápad jihovýchod jihozápad okraj konec začátek periferie
-    hranice rozhledna vyhlídka sjezdovka vinice plovárna základna ubytovna koncert festival výstava
-    veletrh konference oběd večeře snídaně svatba výlet dovolená ples diskotéka adresa místo území
-    planina pláň poušť paluba loď peron perón internet web svět sněžník štít sedlo vinohrady strana
-    pól měsíc tvrz zřícenina ostroh mys pevnina
+    pobřeží břeh louka pole zahrádka terasa balkon balkón střecha půda dvorek nádvoří chodba toaleta
+    záchod schody hřbitov venkov vesnice statek farma ranč chata chalupa samota sever jih východ
+    západ severovýchod severozápad jihovýchod jihozápad okraj konec začátek periferie hranice
+    rozhledna vyhlídka sjezdovka vinice plovárna základna ubytovna koncert festival výstava veletrh
+    konference oběd večeře snídaně svatba výlet dovolená ples diskotéka adresa místo území planina
+    pláň poušť paluba loď peron perón internet web svět sněžník štít sedlo vinohrady strana pól
+    měsíc tvrz zřícenina ostroh mys pevnina
 """)
 # Whole names, or heads after any adjective (jižní Morava), that take "na".
 NA_NAMES = words("""
@@ -107,7 +106,7 @@ NA_NAMES = words("""
     staromák karlák hlavák masaryčka vinohradská národní evropská korunní plzeňská sokolovská
     hradčanská malostranská staroměstská vltavská dejvická českomoravská náplavka hrad lesná
     kraví_hora petrov cejl zvonařka červený_kopec bory slovany doubravka lochotín roudná stodolní
-    dubina fifejdy slovensko velehrad
+    dubina fifejdy slovensko velehrad vysoká_škola
 """)
 # Names in -sko and -cko take "na" as districts do, except for these countries, lands and towns.
 V_LANDS = words("""

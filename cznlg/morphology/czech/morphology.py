@@ -41,7 +41,7 @@ class CzechMorphology(Morphology):
         return _usual(phrase, *parse(phrase, kind, self._analyser), case)
 
     def place_preposition(self, phrase: str) -> str:
-        """ "v" or "na"; "" for a name that starts with a preposition of its own (U Fleků)."""
+        """Either v or na; nothing for a name that brings its own preposition (U Fleků)."""
         return _preposition(*parse(_checked(phrase), "place", self._analyser))
 
     def where(self, phrase: str) -> Form:

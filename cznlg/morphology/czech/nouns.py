@@ -128,7 +128,7 @@ def _animate(word: str, is_name: bool) -> Cells:
         vocative = "^e"
     else:
         vocative = "i" if word.endswith(("žel", "děl", "iel", "ael", "uel", "cel", "ouz")) else "e"
-    dative = "u/ovi" if word in ("pan", "pán", "duch") else "ovi/u"
+    dative = "u/ovi" if word in ("pan", "duch") else "ovi/u"
     return _cells(word, stem, f"= a {dative} a {vocative} {dative} em")
 
 
@@ -249,7 +249,7 @@ def _animate_ending(word: str) -> str:
 def _animate_singular(word: str) -> str:
     """A singular that has the stem of this plural: zákazníci, zákazník."""
     for ending, base in (("ové", ""), ("íci", "ík"), ("áci", "ák"), ("ici", "ik"), ("oři", "or")):
-        if word.endswith(ending):
+        if word[1:].endswith(ending):
             return word.removesuffix(ending) + base
     return {"kluci": "kluk", "ptáci": "pták", "češi": "čech", "bratři": "bratr", "psi": "pes"}.get(
         word, word[:-1]

@@ -51,6 +51,12 @@ def spell(text: Words, group: Group, slot: str, case: int) -> Iterator[str]:
         index: [recase(form, text.words[index]) for form in inflector(slot)[case - 1]]
         for index, inflector in group.inflectors.items()
     }
+    if case == 1 and slot == next(iter(group.slots)):
+        # Of equal nominatives (moje, má), the one that was given is the usual one.
+        options = {
+            index: list(dict.fromkeys([text.words[index], *forms]))
+            for index, forms in options.items()
+        }
     usual = [options[i][0] if i in options else word for i, word in enumerate(text.words)]
     yield _join(usual, text.gaps)
     for index, forms in options.items():

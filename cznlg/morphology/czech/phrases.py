@@ -32,18 +32,25 @@ def parse(phrase: str, kind: str, analyser: Analyser) -> tuple[Words, Group | No
     group = _group(text, 0, kind, analyser)
     if group is None:
         return text, _indeclinable(text, kind)
-    inflectors, end = dict(group.inflectors), group.end
-    while (start := _next_member(text, end, kind)) and (
-        member := _group(text, start, kind, analyser)
-    ):
-        if member.tag == NOUN_TAG:
-            slot = next(iter(member.slots))
-            inflectors |= {i: constant(each(slot)) for i, each in member.inflectors.items()}
-            group = replace(group, slots=dict([next(iter(group.slots.items()))]))
-        else:
-            inflectors |= member.inflectors
-        end = member.end
-    return text, replace(group, inflectors=inflectors) if end != group.end else group
+    while start := _next_member(text, group.end, kind):
+        member = _group(text, start, kind, analyser)
+        if member is None:
+            break
+        group = _coordinated(group, member)
+    return text, group
+
+
+def _coordinated(group: Group, member: Group) -> Group:
+    """Adjectives change gender together; any other members keep the one they were given in."""
+    inflectors, slots = member.inflectors, group.slots
+    if NOUN_TAG in (group.tag, member.tag) or slots.keys() != member.slots.keys():
+        inflectors, slots = _as_given(member), dict([next(iter(slots.items()))])
+    return replace(group, inflectors=group.inflectors | inflectors, slots=slots, end=member.end)
+
+
+def _as_given(group: Group) -> dict[int, Inflector]:
+    slot = next(iter(group.slots))
+    return {index: constant(inflector(slot)) for index, inflector in group.inflectors.items()}
 
 
 def _split_places(text: Words, analyser: Analyser) -> Words:
@@ -51,18 +58,20 @@ def _split_places(text: Words, analyser: Analyser) -> Words:
     gaps: list[str] = []
     for gap, word in zip(text.gaps, text.words, strict=False):
         halves = _JOINED_PLACES.split(word)
-        first = halves[0]
-        stays = (len(first) < 4 and not first.isdigit()) or (first.islower() and not words)
-        if (
-            stays
-            or looks_foreign(first.lower())
-            or first.lower() in known_names.FOREIGN_OPENERS
-            or (len(halves) > 1 and (first.endswith("ová") or (words and analyser.sex(words[0]))))
-        ):
+        if len(halves) > 1 and not _is_joined_place(halves[0], words, analyser):
             halves = [word]
         words += halves
         gaps += [gap, *"-" * (len(halves) - 1)]
     return Words(words, [*gaps, text.gaps[-1]])
+
+
+def _is_joined_place(half: str, before: list[str], analyser: Analyser) -> bool:
+    """Whether the first half of a hyphenated word ends a place name, unlike in Coca-Cola."""
+    lower = half.lower()
+    if half.endswith("ová") or (analyser.sex(before[0]) if before else half.islower()):
+        return False
+    foreign = looks_foreign(lower) or lower in known_names.FOREIGN_OPENERS
+    return half.isdigit() or (len(half) > 3 and not foreign)
 
 
 def _next_member(text: Words, end: int, kind: str) -> int:
@@ -181,7 +190,7 @@ def _is_month(noun: Noun) -> bool:
 
 
 def _compound_head(text: Words, start: int, analyser: Analyser) -> int:
-    """The head of a name in foreign word order (Grand Hotel, New York); otherwise the first word."""
+    """The head of a name in foreign word order (Grand Hotel, New York), or else its first word."""
     first = text.words[start]
     lower = first.lower()
     end = start + 1
@@ -193,9 +202,9 @@ def _compound_head(text: Words, start: int, analyser: Analyser) -> int:
     if first.islower() and not opener:
         return start
     for index in range(start + 1, end):
-        if text.words[index].lower() in known_names.VENUES:
-            if opener or text.words[index][0].isupper():
-                return index
+        word = text.words[index]
+        if word.lower() in known_names.VENUES and (opener or word[0].isupper()):
+            return index
     # After an acronym comes a name in apposition: OC Chodov.
     if is_abbreviation(first):
         return start
@@ -252,14 +261,12 @@ def _with_noun(
     inflectors: dict[int, Inflector] = {index: each.cells for index, each in modifiers.items()}
     inflectors[head] = constant(noun.cells)
     slots = {noun.slot: noun.source}
+    is_common = words[head].islower() and not words[0][0].isupper()
     if name := _apposition(text, end, noun, analyser):
-        slot = next(iter(name.slots))
-        inflectors |= {i: constant(each(slot)) for i, each in name.inflectors.items()}
+        inflectors |= _as_given(name)
         inflectors[head] = constant(people.before_name(noun.cells))
         end = name.end
-    elif noun.slot[1] == "S" and (
-        kind == "word" or (not kind and words[head].islower() and words[0].islower())
-    ):
+    elif noun.slot[1] == "S" and (kind == "word" or (not kind and is_common)):
         # The plural is seldom asked for, so it is looked up only then.
         plural = cache(lambda: analyser.plural(noun))
 
@@ -311,15 +318,13 @@ def _apposition(text: Words, start: int, noun: Noun, analyser: Analyser) -> Grou
     """A name that inflects with the noun before it: herec Jan Novák, řeka Vltava."""
     if not text.joined(start) or not text.words[start][0].isupper():
         return None
-    if noun.word in ("řeka", "město") and start == len(text.words) - 1:
-        if (noun.word == "město" and text.words[start - 1].islower()) or text.words[start][
-            -1
-        ] == "a":
-            return _noun_group(text, start, "place", analyser)
+    word, is_last = text.words[start], start == len(text.words) - 1
+    is_town = noun.word == "město" and text.words[start - 1].islower()
+    if is_last and (is_town or (noun.word == "řeka" and word.endswith("a"))):
+        return _noun_group(text, start, "place", analyser)
     if noun.slot == "MS" or noun.word in known_names.WOMEN_TITLES:
-        sure = start == len(text.words) - 1 and not text.words[start].endswith(
-            ("a", "y", "e", "ho", "u", "ů")
-        )
+        # A last word that cannot be a genitive must be the person's name.
+        sure = is_last and not word.endswith(("a", "y", "e", "ho", "u", "ů"))
         if people.sex_of(text, start, "person" if sure else "", analyser) == noun.slot[0]:
             return people.person(text, start, noun.slot[0], analyser)
     return None

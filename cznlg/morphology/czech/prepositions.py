@@ -21,8 +21,8 @@ _CLUSTER = f"v(?![rl]){_C}|dv|čt|jm|mš|mz|lv|lž|ct|rt|tm|mno[hž]|mlýn|tř(?
 _VOCALIZED = {
     preposition: re.compile(f"{starts}|{_ME}")
     for preposition, starts in {
-        "v": f"[vfw]|{_SIBILANT}|{_CLUSTER}|dn[ie]$|dnech|kb|km|kt|lh|tv[aá]|hv|hř[ei]$|hř[ib]|dřev[eě]"
-        "|městě$|městech",
+        "v": f"[vfw]|{_SIBILANT}|{_CLUSTER}|dn[ie]$|dnech|kb|km|kt|lh|tv[aá]|hv|hř[ei]$|hř[ib]"
+        "|dřev[eě]|městě$|městech",
         "k": f"[kg]|{_SIBILANT}|{_CLUSTER}|dn[iu]$|dř|hv|hř|ps[uůoí]|pt|dž|čl|lh",
         "s": f"[szšž]|{_CLUSTER}|ps[eyí]|dž|dř|kš",
         "z": f"[szšž]|{_CLUSTER}|dn[ae]$|dřev[aě]|ps[aů]$|dž|hř[ib]|hry$|kb|lh",

@@ -59,6 +59,8 @@ def recase(form: str, model: str) -> str:
     """A lower-case form with the capitals of the word that it is a form of."""
     if model.islower():
         return form
+    if "-" in model and model.count("-") == form.count("-"):
+        return "-".join(map(recase, form.split("-"), model.split("-")))
     if model[1:].islower():
         return form[:1].upper() + form[1:]
     if model.isupper():

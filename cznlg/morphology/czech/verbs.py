@@ -2,7 +2,7 @@
 
 import re
 
-from .sounds import VOWELS, attach, endings, soften, syllables, words
+from .sounds import VOWELS, attach, endings, pairs, soften, syllables, words
 
 # Root: 1st singular, 3rd singular, 3rd plural, past, imperative, passive; "-" where there is none.
 # Each also serves its prefixed verbs.
@@ -87,10 +87,8 @@ _SHORTER = {"á": "a", "í": "i", "ou": "u", "ý": "y"}
 _PASSIVE_STEMS = (("st", "šť"), ("zd", "žď"), ("sl", "šl"), ("s", "š"), ("t", "c"), ("d", "z"))
 _KEEPS_CONSONANT = endings("fotit chytit cítit dědit")
 _PERSONS = tuple((number, person) for number in "SP" for person in "123")
-_PARTICIPLE = (
-    ("MS", ""), ("IS", ""), ("FS", "a"), ("NS", "o"), ("MP", "i"), ("IP", "y"), ("FP", "y"), ("NP", "a"),
-)  # fmt: skip
-_NOT_NEGATED = endings("nechat nechávat nést nervovat nenávidět")
+_PARTICIPLE = pairs("MS: IS: FS:a NS:o MP:i IP:y FP:y NP:a")
+_NOT_NEGATED = words("nechat nechávat nést nervovat nenávidět neutralizovat negovat")
 _INFINITIVE = re.compile(
     f".*[{VOWELS}rl].*(?:[ai]t|[čřšžjlszc]et|[bpvmdtn]ět)|.*(?:[nm]out|plout|kout)"
     f"|{_PREFIXES.pattern}(?:[pžblšd]ít|snít|ctít|(?:m|kr|r|b)ýt)"
@@ -101,8 +99,8 @@ _NOUNS = words("""
     bankomat parkomat granit satelit kokpit meat seat boat goat coat outlet filet kotlet závit zánět
     podmět střet dolet přelet nálet rozlet chvat úchvat obrat návrat zvrat převrat
 """)
-_SHORT_PASSIVE = re.compile(r"(?:.{3,}(?:[lvřčšžzcjb]en|ěn|ován)|(?:vít|zakáz|dopor|uzn|pod|d)án)")
-_PASSIVE_NOUNS = words("kořen jelen březen duben červen květen kalen blázen zelen havlen")
+_SHORT_PASSIVE = re.compile(r"(?:.{3,}(?:[lvřčšžzcjb]en|ěn|ován)|(?:vít|zakáz|uzn|pod|d)án)")
+_PASSIVE_NOUNS = words("kořen jelen březen duben červen květen blázen hřeben buben hrozen svícen")
 _SHORT_ADJECTIVES = {"rád": "rád", "schopen": "schopn", "jist": "jist", "vědom": "vědom"}
 
 
@@ -162,7 +160,9 @@ def conjugate(infinitive: str) -> list[tuple[str, str]]:
 
 
 def _participle(masculine: str, stem: str, tag: str) -> list[tuple[str, str]]:
-    return [(stem + end if end else masculine, tag.format(slot)) for slot, end in _PARTICIPLE]
+    return [
+        (stem + end if end else masculine, tag.format(slot)) for slot, end in _PARTICIPLE.items()
+    ]
 
 
 def _root(verb: str) -> tuple[str, str] | None:
