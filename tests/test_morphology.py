@@ -107,6 +107,7 @@ def test_both_tagsets_tag_with_plain_lemmas(monkeypatch, shared, name):
     assert tags.compatible(tagged[0][1], "VpFS")
     assert tagged[4][1] == "NNFS6-----A----"
     assert czech.tag([]) == []
+    assert ("našla", tagged[0][1]) in {(f.text, f.tag) for f in czech.paradigm("najít", "najdu")}
     assert czech.lemmas("ženu") == {"žena", "hnát"}
     assert czech.where("Olomouc") == Form("v Olomouci", "Olomouc", tagged[4][1], "dictionary")
 

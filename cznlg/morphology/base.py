@@ -55,6 +55,10 @@ class Morphology:
         """Every lemma that the dictionary knows for a form; none without a dictionary."""
         return frozenset()
 
+    def paradigm(self, lemma: str, text: str) -> tuple[Form, ...]:
+        """The dictionary's forms and tags for the lemma that `tag` gave to a text; often none."""
+        return ()
+
     def tag(self, tokens: Sequence[str]) -> list[tuple[str, str]]:
         """A (lemma, tag) for each token of one text."""
         return [(token, "") for token in tokens]

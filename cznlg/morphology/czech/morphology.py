@@ -66,6 +66,18 @@ class CzechMorphology(Morphology):
         readings = self._model.analyze(normalize(word))
         return frozenset(self._model.raw_lemma(lemma) for lemma, _ in readings)
 
+    def paradigm(self, lemma: str, text: str) -> tuple[Form, ...]:
+        model = self._model
+        if model is None or model.path is None:
+            return ()
+        # The text picks among homonyms; variants other than "-" and 1 are rare or colloquial.
+        full = {each for each, _ in model.analyze(text) if model.raw_lemma(each) == lemma}
+        return tuple(
+            Form(form, lemma, tag, "dictionary")
+            for each in sorted(full)
+            for form, tag in model.generate(each, "?????????????-[-1]")
+        )
+
     def tag(self, tokens: Sequence[str]) -> list[tuple[str, str]]:
         if self._model is None:
             raise no_tagger("MorphoDiTa is turned off")
