@@ -1,0 +1,104 @@
+"""An experiment as a whole: train what is missing, score, and write the results."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ..corpora import Corpus, Row, load_corpus
+from ..errors import InputError, located, unknown
+from ..mentions import Domain, load_lexicon
+from .config import Experiment, read_experiment
+from .curves import plot_curves
+from .jobs import Bench, pending_jobs, run_jobs
+from .scoring import score_runs
+from .store import Run, Store, training_key, write_file
+from .table import Results
+
+
+def run_experiment(
+    config: str | Path | Experiment,
+    out: str | Path | None = None,
+    *,
+    jobs: int = 1,
+    seeds: Sequence[int] = (),
+    train: bool = True,
+    score: bool = True,
+    progress: bool = True,
+) -> Results | None:
+    """Make the runs that `out` lacks and then, with `score`, the table and the curves.
+
+    `out` defaults to experiments/NAME. `seeds` picks some of the config's seeds. Without `train`,
+    a missing run is an error.
+    """
+    experiment = config if isinstance(config, Experiment) else read_experiment(config)
+    if jobs < 1:
+        raise InputError(f"The number of jobs must be at least 1, not {jobs}.")
+    for seed in set(seeds) - set(experiment.seeds):
+        raise unknown("seed", str(seed), map(str, experiment.seeds))
+    if seeds:
+        experiment = replace(experiment, seeds=tuple(s for s in experiment.seeds if s in seeds))
+    out = Path("experiments", experiment.name) if out is None else Path(out)
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file. Choose a folder for the experiment with --out.")
+
+    bench = _bench(experiment, out)
+    pending = pending_jobs(experiment, bench.store)
+    if pending and not train:
+        raise InputError(
+            f"{out / 'runs'} lacks {sum(len(job.runs) for job in pending)} runs for these settings "
+            f"and this corpus; the first is that of {pending[0].label}."
+        )
+    run_jobs(bench, pending, jobs, progress)
+    if not score:
+        return None
+    runs = {
+        variant.name: [bench.store.read(variant.settings.changed(seed=s)) for s in experiment.seeds]
+        for variant in experiment.variants
+    }
+    results = score_runs(experiment, bench.lexicon, bench.splits, runs)
+    # Without the byte order mark, Excel misreads UTF-8.
+    write_file(out / "results.csv", results.to_csv().encode("utf-8-sig"))
+    write_file(out / "results.md", results.to_markdown().encode())
+    _write_texts_and_curves(experiment, runs, out)
+    return results
+
+
+def _bench(experiment: Experiment, out: Path) -> Bench:
+    corpus = load_corpus(experiment.corpus, experiment.lang)
+    files = [*corpus.lexicons, *filter(None, [experiment.lexicon])]
+    lexicon, splits = load_lexicon(corpus.lang, files), _splits(corpus)
+    if experiment.split not in splits:
+        raise InputError(
+            f"{experiment.corpus} has no {experiment.split} split with texts to score."
+        )
+    # An MR that cannot be checked should stop the experiment now, and not after hours of training.
+    domain = Domain(lexicon)
+    for row in {row.mr: row for rows in splits.values() for row in rows}.values():
+        with located(row.where):
+            domain.groups(row.mr)
+    return Bench(corpus, lexicon, Store.of(out, corpus, files), splits)
+
+
+def _splits(corpus: Corpus) -> dict[str, tuple[Row, ...]]:
+    splits = {"dev": corpus.dev, "test": corpus.test}
+    return {name: rows for name, rows in splits.items() if any(row.text for row in rows)}
+
+
+def _write_texts_and_curves(
+    experiment: Experiment, runs: Mapping[str, Sequence[Run]], out: Path
+) -> None:
+    models: dict[str, tuple[str, str, dict[int, dict[str, list[float]]]]] = {}
+    for number, variant in enumerate(experiment.variants, 1):
+        # The number keeps apart names that differ only in case or punctuation.
+        stem = "-".join([f"{number:02}", *re.findall(r"\w+", variant.name[:60].lower())])
+        key = training_key(variant.settings)
+        _, _, curves = models.setdefault(key, (stem, variant.name, {}))
+        for seed, run in zip(experiment.seeds, runs[variant.name], strict=True):
+            curves.setdefault(seed, {}).update(run.curves)
+            lines = "".join(f"{text}\n" for text in run.splits[experiment.split].texts)
+            path = out / "texts" / f"{stem}-seed{seed}.txt"
+            write_file(path, lines.encode())
+    for stem, name, curves in models.values():
+        path = out / "curves" / f"{stem}.png"
+        write_file(path, plot_curves(name, curves))
