@@ -24,7 +24,7 @@ from .features import (
     numbers_of,
     of_tag,
 )
-from .government import cases, head_after, phrase_start, subject_before
+from .government import bare_nouns, cases, head_after, phrase_start, subject_before
 from .numerals import counted, number_class, phrase_case
 from .sentence import Clause, Sentence
 from .values import Paradigm, paradigm, starts_with_preposition
@@ -95,7 +95,11 @@ def _words(s: Sentence, members: list[int], index: int, value: Paradigm) -> list
     if before.part is Part.ADVERB and s.words[first - 2].part is Part.PREPOSITION:
         before = s.words[first - 2]
     nouns = _nouns(s, first, index, value, Part.NOUN) if has_noun else []
+    clause = s.clause(first)
+    verbs, certain = _verbs(s, clause, members, value)
     if attributes:
+        if certain and clause.subordinate and before.part is not Part.PREPOSITION:
+            return verbs + attributes
         # "Večerní menu", but "na večeři děti nepouštějí".
         noun = s.words[members[-1] + 1]
         compound = noun.part is Part.NOUN and noun.lemma not in known.PEOPLE
@@ -103,11 +107,9 @@ def _words(s: Sentence, members: list[int], index: int, value: Paradigm) -> list
     fixed = [*value.select(Part.OTHER)]
     if written or before.part in (Part.PREPOSITION, Part.NUMBER):
         return nouns + fixed or _elliptic(s, first, value, written)
-    clause = s.clause(first)
     if has_noun and before.part is Part.ADJECTIVE and before.text not in known.MODAL_ADJECTIVES:
         if phrase_start(s, first, s.words[first].mask)[0] < first:
             return nouns
-    verbs, certain = _verbs(s, clause, members, value)
     if certain:
         return verbs
     if has_noun:
@@ -164,6 +166,9 @@ def _verbs(
     verb = next((s.words[at].text for at in others if s.words[at].part in _VERBS[1:]), "")
     reflexive = s.words[clause.reflexive].text
     infinitives = [*value.select(Part.INFINITIVE)]
+    # One does a thing once, so a prefixed verb goes before its base: "naobědvat", "obědvat".
+    bases = [form.text for form in infinitives]
+    infinitives.sort(key=lambda form: any(b != form.text and b.endswith(form.text) for b in bases))
     if Part.INFINITIVE in parts:
         return (infinitives if known.MOTION.match(s.words[clause.infinitive].text) else []), False
     if verb:
@@ -216,6 +221,11 @@ def _predicates(s: Sentence, clause: Clause, members: list[int], value: Paradigm
         return manners + forms + phrases if governed else forms + manners + phrases
     if not governing.copula:
         verb = s.words[governing.verb].text
+        objects = bare_nouns(s, clause, clause.start, first)
+        if objects and verb.removeprefix("ne") in ("má", "mají", "máme"):
+            # "Ceny má nízké".
+            forms = [*value.select(Part.ADJECTIVE, s.words[objects[-1]].mask & ACC)]
+            return _collocated(s, first, objects[-1], forms) + phrases
         wanting = not verb or known.WISH.match(verb) or verb.startswith(("hled", "prefer", "upřed"))
         elliptic = _collocated(s, first, -1, _elliptic(s, first, value))
         return elliptic + manners + phrases if wanting else manners + phrases + elliptic
@@ -352,8 +362,6 @@ def _doubles(s: Sentence, index: int, form: Form) -> bool:
     opening = form.text.split()[0]
     if before.part is Part.PREPOSITION:
         return starts_with_preposition(form.text)
-    if before.text in ("rozmezí", "rozpětí"):
-        return opening == "mezi"
     if before.lemma in known.CLASSIFIERS or known.NAMING.fullmatch(before.text):
         return opening.islower() and analyse(opening).lemma in known.CLASSIFIERS
     return opening.lower() == before.text

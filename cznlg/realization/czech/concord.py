@@ -59,7 +59,7 @@ def _is_free(s: Sentence, index: int) -> bool:
     word = s.words[index]
     return (
         word.part is Part.ADJECTIVE
-        and word.lemma != "jedny"
+        and word.lemma != "jeden"
         and s.words[index - 1].part is not Part.PREPOSITION
         and not is_attribute(s, index)
     )
@@ -75,17 +75,19 @@ def _claimed(s: Sentence, index: int, head: int) -> bool:
     return any(mask & case & s.words[index].mask for case in governed)
 
 
-def agree_predicate(s: Sentence, clause: Clause, head: int, verb: int, adjective: int) -> None:
+def agree_predicate(s: Sentence, clause: Clause, head: int, verb: int, adjective: int, was: int) -> None:
     """A subject's verb and predicate adjectives, and those of the clauses coordinated with it.
 
     `verb` and `adjective` are the readings they need, which differ after "5" and more.
+    `was` is the number that the template was written for, where its verb does not show it.
     """
     if not clause.has_verb:
         resumed = resumption(s, clause)
         if resumed is None:
             return
         clause = resumed
-    was = numbers_of(s.words[clause.verb].mask)
+    shown = numbers_of(s.words[clause.verb].mask)
+    was = shown & numbers_of(was) or shown
     copula = inserted = False
     current: Clause | None = clause
     while current:
@@ -132,6 +134,12 @@ def _names_a_class(s: Sentence, clause: Clause, head: int) -> bool:
     return any(at != head and s.words[at].mask & (NOM | INS) for at in nouns)
 
 
+def _follows_class(s: Sentence, clause: Clause, index: int, head: int) -> bool:
+    """In "Savoy je restaurace v centru vhodná pro děti", the adjective is the noun's."""
+    nouns = bare_nouns(s, clause, clause.verb + 1, index)
+    return any(at != head and s.words[at].mask & s.words[index].mask for at in nouns)
+
+
 def _agree_clause(s: Sentence, clause: Clause, head: int, verb: int, adjective: int) -> None:
     for at in range(clause.start, clause.end):
         word = s.words[at]
@@ -140,7 +148,7 @@ def _agree_clause(s: Sentence, clause: Clause, head: int, verb: int, adjective: 
                 s.inflect(at, verb)
         elif adjective and _is_free(s, at) and word.mask & (NOM | GEN & PLURAL):
             # An adjective after the subject is its attribute, and "něco levného" has its own.
-            if (at > clause.verb or at < head) and not _claimed(s, at, -1):
+            if (at > clause.verb or at < head) and not _claimed(s, at, -1) and not _follows_class(s, clause, at, head):
                 old = word.mask
                 s.inflect(at, adjective)
                 if at == clause.end - 1 and s.words[at].mask != old:
@@ -156,7 +164,7 @@ def agree_relatives(s: Sentence, head: int, old: int, new: int) -> None:
         if clause.relative >= 0 and (not passed_verb or clause.opener is Part.CONJUNCTION):
             if case := _relative_case(s, clause, pronoun.mask & old):
                 if case == NOM:
-                    agree_predicate(s, clause, clause.relative, new, new & NOM)
+                    agree_predicate(s, clause, clause.relative, new, new & NOM, pronoun.mask & old & NOM)
                 s.inflect(clause.relative, new & case)
         elif not passed_verb and s.words[clause.start - 1].text in ("jejíž", "jehož", "jejichž"):
             if (possessive(old) + "ž" == s.words[clause.start - 1].text) or old == ANY:
@@ -234,5 +242,5 @@ def agree_subjectless(s: Sentence, head: int, old: int, new: int) -> None:
                 return
             fits = s.words[clause.verb].mask & old
             if clause.copula and fits and clause.opener in (Part.SUBORDINATOR, Part.STOP):
-                agree_predicate(s, clause, head, new, new & NOM)
+                agree_predicate(s, clause, head, new, new & NOM, old)
         clause = s.after(clause)

@@ -4,15 +4,14 @@ from functools import lru_cache
 
 from ...morphology import tags
 
-# Singular before plural, so that the lowest bit of a set is its plainest reading.
-READINGS = tuple((g, n, c) for n in "SP" for c in range(1, 8) for g in "FINM")
+_READINGS = tuple((g, n, c) for n in "SP" for c in range(1, 8) for g in "FINM")
 
 
 def readings(genders: str = "MIFN", numbers: str = "SP", cases: str = "1234567") -> int:
     """Every combination of these features."""
     return sum(
         1 << bit
-        for bit, (g, n, c) in enumerate(READINGS)
+        for bit, (g, n, c) in enumerate(_READINGS)
         if g in genders and n in numbers and str(c) in cases
     )
 
@@ -30,11 +29,6 @@ def of_tag(tag: str) -> int:
         return FEMININE & SINGULAR | NEUTER & PLURAL
     number = {"S": "S", "P": "P", "D": "P"}.get(tags.number(tag), "SP")
     return readings(tags.genders(tag), number, str(tags.case(tag) or "1234567"))
-
-
-def first(mask: int) -> tuple[str, str, int]:
-    """The plainest reading of a set that is not empty."""
-    return READINGS[(mask & -mask).bit_length() - 1]
 
 
 @lru_cache(maxsize=4096)

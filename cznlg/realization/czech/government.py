@@ -97,6 +97,10 @@ def cases(s: Sentence, start: int, head: int) -> tuple[int, ...]:
     clause = s.clause(head)
     conjunct = s.words[start - 2].part in NOMINAL and start > 1
     if conjunct and (before.text == "i" or (start == clause.start and _is_fragment(s, clause))):
+        mine, other = s.filler(head), s.filler(start - 2)
+        if before.text == "," and mine and other and mine.slot != other.slot:
+            # An address after its district is given as a label.
+            return (NOM, *_as_conjunct(s, start - 2))
         return (*_as_conjunct(s, start - 2), NOM, ACC)
     return _role(s, clause, start, head)
 

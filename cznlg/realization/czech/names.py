@@ -92,7 +92,7 @@ def agree_name(s: Sentence, index: int) -> None:
         return
     meant, clause = in_any_case(mask), s.clause(head)
     if mask & NOM and _is_subject(s, start, head):
-        concord.agree_predicate(s, clause, head, meant, mask & NOM)
+        concord.agree_predicate(s, clause, head, meant, mask & NOM, SINGULAR)
     others = [at for at in range(clause.start, head) if _is_rival(s, at)]
     if s.kind(index) == "place" and s.words[start - 1].part is Part.PREPOSITION:
         return

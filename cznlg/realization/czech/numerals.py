@@ -28,7 +28,7 @@ from .government import (
     takes_no_object,
 )
 from .sentence import Sentence
-from .words import Part, noun_paradigm, readings_of
+from .words import Part, likeliest_paradigm, readings_of
 
 _WHOLE = re.compile(r"[-−]?(\d{1,3}(?:[ \xa0]\d{3})+|\d+)")
 _DECIMAL = re.compile(r"[-−]?\d+[.,]\d+")
@@ -131,7 +131,8 @@ def agree_count(s: Sentence, index: int) -> None:
     clause = s.clause(head)
     if case == NOM and _is_subject(s, start, head):
         verb = meant if size in ("one", "few") else NEUTER & SINGULAR
-        concord.agree_predicate(s, clause, head, verb, new)
+        was = ANY if s.filler(head) else PLURAL if readings & NOM & PLURAL else SINGULAR
+        concord.agree_predicate(s, clause, head, verb, new, was)
     if s.words[head].lemma in known.UNITS:
         return
     concord.agree_postposed(s, head, old & (case | _MANY) if s.filler(head) else readings, new)
@@ -147,7 +148,7 @@ def _as_written(s: Sentence, head: int, mask: int, case: int, size: str) -> int:
     options = [counted(each, case) for each in (size, "few", "many", "one")]
     if word.paradigms:
         # An unknown noun keeps to its likeliest lemma that some number allows.
-        likeliest = noun_paradigm(word, mask & (options[1] | options[2] | options[3]))
+        likeliest = likeliest_paradigm(word, mask & (options[1] | options[2] | options[3]))
         mask &= readings_of(word.text, likeliest) or mask
     return next((mask & each for each in (*options, ANY) if mask & each), 0) if case else 0
 

@@ -59,7 +59,7 @@ def swap_phrase(
     concord.agree_attributes(s, opening, start, now)
     clause = s.clause(start)
     if was & NOM and _is_subject(s, opening, start):
-        concord.agree_predicate(s, clause, start, in_any_case(now), now)
+        concord.agree_predicate(s, clause, start, in_any_case(now), now, was)
     concord.agree_postposed(s, start, was, now)
     concord.agree_relatives(s, start, in_any_case(was), in_any_case(now))
     s.words[start] = Word(form.text.lower(), Part.NOUN, now)

@@ -3,8 +3,8 @@
 from ...morphology import Form, tags
 from ..syntax import Filler
 from . import vocabulary as known
-from .features import ANY, of_tag
-from .words import Part, Word
+from .features import ANY, SINGULAR, cases_of, of_tag
+from .words import Part, Word, analyse
 
 _PROPER = ("name", "place", "person")
 _VERBS = {"f": Part.INFINITIVE, "p": Part.PAST, "s": Part.PASSIVE}
@@ -24,10 +24,19 @@ class Paradigm:
             # Whatever its tags say: streets are tagged as adjectives, "U Fleků" as an adverb.
             self._part = Part.NAME
         self.parts: dict[Part, list[tuple[int, Form]]] = {}
-        for form in self.forms:
-            self.parts.setdefault(self.part_of(form), []).append((of_tag(form.tag), form))
+        for form in _usual_first(self.forms):
+            self.parts.setdefault(self.part_of(form), []).append((self._readings(form), form))
         self._selected: dict[tuple[Part, int], tuple[Form, ...]] = {}
         self._words: dict[Form | None, Word] = {}
+
+    def _readings(self, form: Form) -> int:
+        mask = of_tag(form.tag)
+        if self._part is Part.NAME and form.text[:1].islower():
+            # A list may tag "kavárna Savoy" with the gender of "Café Savoy".
+            noun = analyse(form.text.split()[0])
+            if noun.lemma in known.CLASSIFIERS:
+                return noun.mask & cases_of(mask) & SINGULAR or mask
+        return mask
 
     def part_of(self, form: Form) -> Part:
         if self._part:
@@ -68,6 +77,12 @@ class Paradigm:
         """The same lemma in one of these readings."""
         fitting = self.select(self.part_of(form), mask)
         return next((each for each in fitting if each.lemma == form.lemma), None)
+
+
+def _usual_first(forms: tuple[Form, ...]) -> list[Form]:
+    """Lemmas in their own order, and within each the variant forms ("v Karlínu") last."""
+    lemmas = {lemma: n for n, lemma in enumerate(dict.fromkeys(form.lemma for form in forms))}
+    return sorted(forms, key=lambda form: (lemmas[form.lemma], form.tag[14:] not in ("", "-")))
 
 
 _paradigms: dict[tuple[int, str], Paradigm] = {}

@@ -38,6 +38,7 @@ WEAK_PRONOUNS = words("mi ti mu jí nám vám jim mě mne tě ho jej ji nás vá
 PRONOUNS = words(
     "to toto tohle já my vy on ona ono oni něco nic co kdo někdo nikdo vše ní něm něj nich ním nimi"
 )
+DETERMINERS = words("ten tento tenhle jeden všechen můj tvůj svůj náš váš její jeho jejich který")
 ADVERBS = words(
     """tu tady zde tam sem také taky též i jen jenom pouze ještě už již asi celkem docela velmi
        velice moc dost příliš zcela spíš spíše třeba například bohužel ovšem však tedy tak právě
@@ -46,7 +47,8 @@ ADVERBS = words(
        nejvýše více víc méně nejméně nejvíce obvykle většinou zároveň navíc dále dokonce rovněž
        opět znovu zase snad možná prý ano ne jak proč kolik jako než ráda rád rádi raději radši
        daleko přímo pěšky autem líto prosím prostě doma domů nahoře dole zdarma stále pak potom
-       levno draho sebou jich li zatím někde nikde všude přece naštěstí trochu dlouho"""
+       levno draho sebou jich li zatím někde nikde všude přece naštěstí trochu dlouho
+       hezky příště především nějak nikoli nikoliv samozřejmě dovnitř takhle zas přibližně"""
 )
 DEGREE_ADVERBS = words("velmi velice moc dost docela celkem příliš opravdu poměrně zcela vcelku")
 
@@ -60,7 +62,7 @@ PRESENT = words(
        jí nají umožní zajistí zjistí potvrdí dovolí povolí letí odletí bydlí svítí fouká prší
        sněží rozumí stačí spojí přestoupí vystoupí nastoupí vyjde jede odjede přijede pojede
        dojede jde přijde půjde zajde najde vede bere vezme zve může chce začne nabídne nalezne
-       dostane zůstane poskytne pomůže přeje užije hraje peče roste vybere"""
+       dostane zůstane poskytne pomůže přeje užije hraje peče roste vybere doufá omlouvá napadá říká"""
 )
 # These add -ejí or -ějí in the plural, where the singular's form is standard too.
 PRESENT_IN_EJI = words("nabízí nachází pochází vychází prochází odjíždí přijíždí projíždí shání")
@@ -80,7 +82,7 @@ INTRANSITIVE = re.compile(
 )
 # What stands next to these verbs, in the sense that they have in dialogue.
 VERB_CASES = (
-    (re.compile(r"(ne)?(vol[áae]|zavol[áae]|děku[ji]|poděk|rozum[íě]|věř[iít]|pomů|pomoh)"), DAT),
+    (re.compile(r"(ne)?(vol[áae]|zavol[áae]|děku[ji]|poděk|říkáte|rozum[íě]|věř[iít]|pomů|pomoh)"), DAT),
     (re.compile(r"(ne)?(zept|ptá|ptej|týk|účastn|zúčastn|všim)"), GEN),
     (re.compile(r"(ne)?(dispon|zabýv|pyšn|chlub|pochlub|vyznač|proslul)"), INS),
 )

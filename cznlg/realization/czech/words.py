@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache, lru_cache
 
-from ...morphology import Form, get_morphology
-from ...morphology.czech.adjectives import CLOSED_CLASS, Adjective, adjective
+from ...morphology import Form, get_morphology, tags
+
 from . import vocabulary as known
 from .features import (
     ANY,
@@ -15,9 +15,7 @@ from .features import (
     MASCULINE_ANIMATE,
     NEUTER,
     PLURAL,
-    READINGS,
     SINGULAR,
-    first,
     of_tag,
 )
 
@@ -60,8 +58,7 @@ class Word:
     lemma: str = ""
     # A verb in the first or second person, which has no noun for a subject.
     personal: bool = False
-    adjective: Adjective | None = None
-    # One for each lemma that a noun may be a form of, the likeliest first.
+    # One for each lemma that a noun or adjective may be a form of, the likeliest first.
     paradigms: tuple[tuple[Form, ...], ...] = ()
 
 
@@ -81,15 +78,16 @@ _CLOSED = {
     )
     for word in listed
 }
+_LONGEST_WORD = 60
 _IRREGULAR_PLURAL = {"je": "jsou", "není": "nejsou", "chce": "chtějí", "ví": "vědí", "jí": "jedí"}
 _HARD = re.compile(r"(.{2,}?)(?:ý|á|é|ou|ého|ému|ém|ým|ých|ými)(koliv?|si|to)?")
 _SOFT = re.compile(
     r"(.*(?:[^eěáa]n|[^o]š|jíc|ouc|[^cnr]íc|[áě]řsk|vac|ciz|třet))í(?:ho|mu|m|ch|mi)?"
 )
 _PAST = re.compile(r"(?:.*[aáeěiíyu]|(?:ne)?(?:\w*(?:moh|nalez|ved|nes|vez|řek|š)))l([aoiy]?)")
-_PASSIVE = re.compile(r"(.{2,}(?:ován|[^m]en|ěn|ázán|ítán|ávan|áván|dán|psán|nut|kryt))([aoiy]?)")
-_INFINITIVE = re.compile(r".*(?:[aáěíý]t|[^d]it|[žzčšřlj]et|out|[íéáů]st|ézt|oci|oct|íct|íci)")
-_ADVERB = re.compile(r".*(?:[^aáeěiíyouůrv]ně|ově|ivě|[sc]ky|[eě]ji|atně|itě)")
+_PASSIVE = re.compile(r"(.+(?:ován|.[^m]en|ěn|ázán|ítán|ávan|áván|dán|psán|nut|kryt))([aoiy]?)")
+_INFINITIVE = re.compile(r".*(?:[aáěíý]t|[^d]it|[^e]dit|[žzčšřlj]et|out|[íéáů]st|ézt|oci|oct|íct|íci)")
+_ADVERB = re.compile(r".*(?:[^aáeěiíyouůrv]ně|ově|ivě|[sc]ky|[eě]ji|atně|avně|[oě]rně|itě|krát)")
 _GENDERED = {
     "": (MASCULINE_ANIMATE | MASCULINE) & SINGULAR,
     "a": FEMININE & SINGULAR | NEUTER & PLURAL,
@@ -141,10 +139,8 @@ def analyse(token: str) -> Word:
 
 def inflected(word: Word, mask: int, was: int = ANY) -> str | None:
     """A word in one of the readings of `mask`; `was` narrows what an unknown noun may be."""
-    if word.adjective:
-        return next(iter(word.adjective.forms(*first(mask))), None)
-    if word.part is Part.NOUN:
-        forms = noun_paradigm(word, was)
+    if word.part in (Part.NOUN, Part.ADJECTIVE, Part.RELATIVE):
+        forms = likeliest_paradigm(word, was)
         return next((form.text for form in forms if of_tag(form.tag) & mask), None)
     if word.part is Part.PRESENT:
         return _plural(word.text) if word.mask & SINGULAR else _singular(word.text)
@@ -155,7 +151,7 @@ def inflected(word: Word, mask: int, was: int = ANY) -> str | None:
     return stem + ending
 
 
-def noun_paradigm(word: Word, was: int) -> tuple[Form, ...]:
+def likeliest_paradigm(word: Word, was: int) -> tuple[Form, ...]:
     """The forms of the likeliest lemma that has this word in one of these readings."""
     return next((forms for forms in word.paradigms if readings_of(word.text, forms) & was), ())
 
@@ -172,13 +168,11 @@ def readings_of(text: str, forms: tuple[Form, ...]) -> int:
 def _by_ending(word: str) -> Word:
     if match := _HARD.fullmatch(word):
         # Of the words in -ou, those like "zahradou" are nouns.
-        noun = word.endswith("ou") and not re.search("(n|v|[sczlhd]k|[lrtdhc]|ch)ou$", word)
-        if not noun and (found := adjective(match[1] + "ý" + (match[2] or ""))):
-            return _agreeing(word, found)
-    if (match := _SOFT.fullmatch(word)) and (found := adjective(match[1] + "í")):
-        return _agreeing(word, found)
-    if word == "kteří" and (found := adjective("který")):
-        return _agreeing(word, found)
+        noun = word.endswith("ou") and not re.search("(n|v|[sczlhd]k|jak|tak|[lrtdhc]|ch)ou$", word)
+        if not noun and (forms := _forms(match[1] + "ý", "APC", match[2] or "")):
+            return _agreeing(word, forms)
+    if (match := _SOFT.fullmatch(word)) and (forms := _forms(match[1] + "í", "APC")):
+        return _agreeing(word, forms)
     if match := _PAST.fullmatch(word):
         return Word(word, Part.PAST, _GENDERED[match[1]])
     if match := _PASSIVE.fullmatch(word):
@@ -192,10 +186,10 @@ def _by_ending(word: str) -> Word:
     return _noun(word, tuple(forms for forms in guesses if readings_of(word, forms)))
 
 
-def _agreeing(word: str, paradigm: Adjective) -> Word:
-    mask = sum(1 << bit for bit, each in enumerate(READINGS) if word in paradigm.forms(*each))
-    part = Part.RELATIVE if paradigm.stem == "kter" and not paradigm.suffix else Part.ADJECTIVE
-    return Word(word, part, mask, paradigm.forms("F", "P", 1)[0], adjective=paradigm)
+def _agreeing(word: str, forms: tuple[Form, ...]) -> Word:
+    lemma = forms[0].lemma
+    part = Part.RELATIVE if lemma == "který" else Part.ADJECTIVE
+    return Word(word, part, readings_of(word, forms) or ANY, lemma, paradigms=(forms,))
 
 
 def _noun(word: str, paradigms: tuple[tuple[Form, ...], ...]) -> Word:
@@ -206,9 +200,16 @@ def _noun(word: str, paradigms: tuple[tuple[Form, ...], ...]) -> Word:
     return Word(word, Part.NOUN, mask or ANY, lemma, paradigms=paradigms)
 
 
-def _forms(lemma: str) -> tuple[Form, ...]:
-    forms = get_morphology("cs", dictionary=False).forms(lemma, "word") if lemma else ()
-    return tuple(Form(form.text, lemma, form.tag) for form in forms if form.tag[:1] == "N")
+def _forms(lemma: str, parts: str = "N", suffix: str = "") -> tuple[Form, ...]:
+    """A lemma's forms, if the rules take it for one of these parts of speech."""
+    if not 0 < len(lemma) <= _LONGEST_WORD:
+        return ()
+    forms = get_morphology("cs", dictionary=False).forms(lemma, "word")
+    return tuple(
+        Form(form.text + suffix, lemma + suffix, form.tag)
+        for form in forms
+        if tags.pos(form.tag) in parts
+    )
 
 
 @cache
@@ -222,13 +223,9 @@ def _nouns() -> dict[str, tuple[tuple[Form, ...], ...]]:
 
 
 @cache
-def _determiners() -> dict[str, Adjective]:
-    return {
-        form: word
-        for word in dict.fromkeys(CLOSED_CLASS.values())
-        for reading in READINGS
-        for form in word.forms(*reading)
-    }
+def _determiners() -> dict[str, tuple[Form, ...]]:
+    paradigms = [_forms(lemma, "APC") for lemma in sorted(known.DETERMINERS)]
+    return {form.text: forms for forms in paradigms for form in forms}
 
 
 def _plural(verb: str) -> str:
@@ -265,8 +262,9 @@ def _listed_verbs() -> dict[str, Word]:
             table[first_person] = Word(first_person, Part.PRESENT, ANY, verb, personal=True)
         table[plural] = Word(plural, Part.PRESENT, PLURAL, verb)
         table[verb] = Word(verb, Part.PRESENT, ANY if both else SINGULAR, verb)
-    for word in ("mohu", "chci", "přeji", "jsem", "jsme", "jste"):
+    for word in ("mohu", "chci", "přeji"):
         table[word] = Word(word, Part.PRESENT, ANY, word, personal=True)
+    table["můžou"] = table["mohou"]
     return table
 
 
