@@ -47,11 +47,10 @@ def fitting(s: Sentence, index: int, filler: Filler) -> tuple[Form, ...]:
     forms = forms or list(value.forms)
     if len(forms) > 1:
         forms = [form for form in forms if not _doubles(s, index, form)] or forms
-    return tuple({form.text: form for form in reversed(forms)}[text] for text in _texts(forms))
-
-
-def _texts(forms: list[Form]) -> Iterable[str]:
-    return dict.fromkeys(form.text for form in forms)
+    distinct: dict[str, Form] = {}
+    for form in forms:
+        distinct.setdefault(form.text, form)
+    return tuple(distinct.values())
 
 
 def _wanted(s: Sentence, start: int, head: int, mask: int, written: int = 0) -> list[int]:
@@ -70,7 +69,14 @@ def _wanted(s: Sentence, start: int, head: int, mask: int, written: int = 0) -> 
                     ][:1] or [mask]
                 allowed = [counted(size, cases_of(each)) for each in allowed if each]
             break
-    return [both for each in allowed for n in (SINGULAR, PLURAL) if (both := each & n & mask)]
+    wanted: list[int] = []
+    taken = 0
+    for each in allowed:
+        # A case comes twice when the verb's number is tried first, and then that is enough.
+        if each & mask and not each & taken:
+            wanted += [both for n in (SINGULAR, PLURAL) if (both := each & n & mask)]
+            taken |= each
+    return wanted
 
 
 def _nouns(s: Sentence, first: int, index: int, value: Paradigm, part: Part) -> list[Form]:
@@ -209,9 +215,9 @@ def _predicates(s: Sentence, clause: Clause, members: list[int], value: Paradigm
         manners = [*value.select(Part.ADVERB)]
     governing = clause
     while not governing.has_verb and governing.opener in (Part.COMMA, Part.CONJUNCTION):
-        governing = s.before(governing) or governing
-        if governing.start == 0:
+        if (earlier := s.before(governing)) is None:
             break
+        governing = earlier
     if before.part is Part.NOUN and (not governing.copula or first < clause.verb):
         start, mask = phrase_start(s, first - 1, before.mask)
         wanted = _wanted(s, start, first - 1, mask) or [mask]
@@ -310,7 +316,7 @@ def _collocated(s: Sentence, index: int, head: int, forms: list[Form]) -> list[F
         elif degree and not qualified:
             continue
         else:
-            rank = int(ordinary != qualified)
+            rank = 2 if qualified and opening else int(ordinary != qualified)
         if graded and (opening or tags.feature(form.tag, "degree") == "2"):
             rank += 2
         ranked.append((rank, form))

@@ -75,7 +75,9 @@ def _claimed(s: Sentence, index: int, head: int) -> bool:
     return any(mask & case & s.words[index].mask for case in governed)
 
 
-def agree_predicate(s: Sentence, clause: Clause, head: int, verb: int, adjective: int, was: int) -> None:
+def agree_predicate(
+    s: Sentence, clause: Clause, head: int, verb: int, adjective: int, was: int
+) -> None:
     """A subject's verb and predicate adjectives, and those of the clauses coordinated with it.
 
     `verb` and `adjective` are the readings they need, which differ after "5" and more.
@@ -148,7 +150,11 @@ def _agree_clause(s: Sentence, clause: Clause, head: int, verb: int, adjective: 
                 s.inflect(at, verb)
         elif adjective and _is_free(s, at) and word.mask & (NOM | GEN & PLURAL):
             # An adjective after the subject is its attribute, and "něco levného" has its own.
-            if (at > clause.verb or at < head) and not _claimed(s, at, -1) and not _follows_class(s, clause, at, head):
+            if (
+                (at > clause.verb or at < head)
+                and not _claimed(s, at, -1)
+                and not _follows_class(s, clause, at, head)
+            ):
                 old = word.mask
                 s.inflect(at, adjective)
                 if at == clause.end - 1 and s.words[at].mask != old:
@@ -164,7 +170,9 @@ def agree_relatives(s: Sentence, head: int, old: int, new: int) -> None:
         if clause.relative >= 0 and (not passed_verb or clause.opener is Part.CONJUNCTION):
             if case := _relative_case(s, clause, pronoun.mask & old):
                 if case == NOM:
-                    agree_predicate(s, clause, clause.relative, new, new & NOM, pronoun.mask & old & NOM)
+                    agree_predicate(
+                        s, clause, clause.relative, new, new & NOM, pronoun.mask & old & NOM
+                    )
                 s.inflect(clause.relative, new & case)
         elif not passed_verb and s.words[clause.start - 1].text in ("jejíž", "jehož", "jejichž"):
             if (possessive(old) + "ž" == s.words[clause.start - 1].text) or old == ANY:

@@ -16,13 +16,13 @@ def agree_reflexive(s: Sentence, index: int) -> None:
         return
     needs = [_needed(s, member) for member in members]
     for member, need in reversed(list(zip(members, needs, strict=True))[1:]):
-        if need and need != needs[0] and not _has_beside(s, member):
+        if need and need != needs[0] and not _has_beside(s, member, need):
             s.insert(member + (s.words[member - 1].text == ","), need)
     need, clause = needs[0], s.clause(index)
     present = next((at for at in range(clause.start, clause.end) if _is_shared(s, at, members)), -1)
     if present >= 0 and _has_other_owner(s, clause, index, s.words[present].text):
         # "Dá se" lends its pronoun; the "si" of "přát si" is of no use to "naobědvat se".
-        if need == "se" != s.words[present].text and not _has_beside(s, index):
+        if need == "se" != s.words[present].text and not _has_beside(s, index, need):
             s.insert(index + 1, need)
     elif present >= 0 and need:
         s.put(present, need)
@@ -42,8 +42,8 @@ def _needed(s: Sentence, index: int) -> str:
     return ""
 
 
-def _has_beside(s: Sentence, index: int) -> bool:
-    return Part.REFLEXIVE in (s.words[index - 1].part, s.words[index + 1].part)
+def _has_beside(s: Sentence, index: int, pronoun: str) -> bool:
+    return pronoun in (s.words[index - 1].text, s.words[index + 1].text)
 
 
 def _is_shared(s: Sentence, at: int, members: list[int]) -> bool:

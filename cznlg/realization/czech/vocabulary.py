@@ -82,7 +82,12 @@ INTRANSITIVE = re.compile(
 )
 # What stands next to these verbs, in the sense that they have in dialogue.
 VERB_CASES = (
-    (re.compile(r"(ne)?(vol[áae]|zavol[áae]|děku[ji]|poděk|říkáte|rozum[íě]|věř[iít]|pomů|pomoh)"), DAT),
+    (
+        re.compile(
+            r"(ne)?(vol[áae]|zavol[áae]|děku[ji]|poděk|říkáte|rozum[íě]|věř[iít]|pomů|pomoh)"
+        ),
+        DAT,
+    ),
     (re.compile(r"(ne)?(zept|ptá|ptej|týk|účastn|zúčastn|všim)"), GEN),
     (re.compile(r"(ne)?(dispon|zabýv|pyšn|chlub|pochlub|vyznač|proslul)"), INS),
 )

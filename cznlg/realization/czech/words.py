@@ -85,8 +85,12 @@ _SOFT = re.compile(
     r"(.*(?:[^eěáa]n|[^o]š|jíc|ouc|[^cnr]íc|[áě]řsk|vac|ciz|třet))í(?:ho|mu|m|ch|mi)?"
 )
 _PAST = re.compile(r"(?:.*[aáeěiíyu]|(?:ne)?(?:\w*(?:moh|nalez|ved|nes|vez|řek|š)))l([aoiy]?)")
-_PASSIVE = re.compile(r"(.+(?:ován|.[^m]en|ěn|ázán|ítán|ávan|áván|dán|psán|nut|kryt))([aoiy]?)")
-_INFINITIVE = re.compile(r".*(?:[aáěíý]t|[^d]it|[^e]dit|[žzčšřlj]et|out|[íéáů]st|ézt|oci|oct|íct|íci)")
+_PASSIVE = re.compile(
+    r"(.+(?:ován|(?![áí]r).[^m]en|ěn|ázán|ítán|ávan|áván|dán|psán|nut|kryt))([aoiy]?)"
+)
+_INFINITIVE = re.compile(
+    r".*(?:[aáěíý]t|[^d]it|[^e]dit|[žzčšřlj]et|out|[íéáů]st|ézt|oci|oct|íct|íci)"
+)
 _ADVERB = re.compile(r".*(?:[^aáeěiíyouůrv]ně|ově|ivě|[sc]ky|[eě]ji|atně|avně|[oě]rně|itě|krát)")
 _GENDERED = {
     "": (MASCULINE_ANIMATE | MASCULINE) & SINGULAR,
