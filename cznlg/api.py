@@ -11,7 +11,7 @@ from .meaning import MR, parse_mr
 from .mentions import Domain, load_lexicon
 from .mentions.lexicon_files import read_lexicon
 from .mentions.values import Inflector
-from .morphology import Form, Morphology
+from .morphology import Form, Morphology, parse_case
 from .realization.delexicalize import is_delexicalized
 from .realization.realizer import Realizer
 from .settings import preset as preset_settings
@@ -123,7 +123,7 @@ def inflect_all(
     inflector = Inflector(load_lexicon(lang, _paths(lexicon)))
     if type(inflector.rules) is Morphology:
         raise InputError(f"cznlg has no inflection for the language '{lang}'.")
-    number = 0 if case == "where" else inflector.rules.parse_case(str(case))
+    number = 0 if case == "where" else parse_case(str(case))
     forms = []
     for row, phrase in enumerate(map(normalize, phrases), 1):
         if len(phrase) > MAX_PHRASE:

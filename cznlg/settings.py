@@ -37,7 +37,7 @@ class Decoding(_Settings):
 
 
 class Settings(Decoding):
-    model: Literal["mf"] = "mf"
+    model: Literal["mf", "tgen"] = "mf"
     mode: Literal["word-forms", "lemma-tag"] = "word-forms"
     seed: int = Field(1, ge=0, lt=2**31)
     flags: bool = True
@@ -47,8 +47,9 @@ class Settings(Decoding):
     # Detectors for all slots, in place of the lexicon's own choice.
     detectors: tuple[str, ...] = ()
 
-    # Recombined rows in an epoch, for each real one.
-    augment: float = Field(1.0, ge=0, le=10)
+    # Made rows in an epoch for each real one: from parts of real rows, and from lexicon patterns.
+    recombined: float = Field(0.6, ge=0, le=10)
+    composed: float = Field(0.5, ge=0, le=10)
     # The most rows of one delexicalized MR in an epoch; 0 for all of them.
     rows_per_mr: int = Field(40, ge=0)
     # Whether rows that add or contradict a fact are left out.
@@ -61,7 +62,12 @@ class Settings(Decoding):
     dropout: float = Field(0.15, ge=0, lt=1)
     epochs: int = Field(20, ge=1)
     batch: int = Field(32, ge=1)
-    learning_rate: float = Field(2e-3, gt=0)
+    learning_rate: float = Field(2e-3, gt=0, le=1)
+    smoothing: float = Field(0.05, ge=0, lt=1)
+    # The weights kept are a running mean over about this share of all steps.
+    averaging: float = Field(0.15, ge=0, le=1)
+    # What picks the best epoch on dev.
+    validation: Literal["loss", "bleu"] = "loss"
 
     @property
     def decoding(self) -> Decoding:
@@ -72,12 +78,27 @@ PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
     "fast": {"members": 1, "beam": 12},
 }
+# The paper's system, with none of this package's additions.
+_TGEN = {
+    **dict.fromkeys(("flags", "guard", "grammar", "clean"), False),
+    **dict.fromkeys(("recombined", "composed", "rows_per_mr", "smoothing", "averaging"), 0),
+    "search": "beam",
+    "beam": 20,
+    "members": 1,
+    "width": 200,
+    "dropout": 0.5,
+    "epochs": 30,
+    "batch": 20,
+    "learning_rate": 5e-3,
+    "validation": "bleu",
+}
 
 
 def preset(name: str = "default", **changes: Any) -> Settings:
     if name not in PRESETS:
         raise unknown("preset", name, PRESETS)
-    return Settings().changed(**PRESETS[name]).changed(**changes)
+    base = PRESETS[name] | (_TGEN if changes.get("model") == "tgen" else {})
+    return Settings().changed(**base).changed(**changes)
 
 
 def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:

@@ -7,18 +7,19 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import torch
-from torch import Tensor
 
 from ..errors import InputError, unknown
 from ..meaning import MR, parse_mr
 from ..mentions import Domain, Reading
 from ..mentions.lexicon import act_name
+from ..models.form_model import FormModel, LikeliestForm
+from ..models.inventory import Inventory
 from ..models.network import Network
-from ..realization.form_model import FormModel, LikeliestForm
+from ..models.tgen import Reranker
 from ..realization.lexicalizers import FrequentForm, Lexicalizer, RandomForm
 from ..realization.realizer import Realized, Realizer
-from ..realization.sources import FEATURES, Source, Sources
-from ..realization.vocabulary import Vocabulary, Word
+from ..realization.sources import Source, Sources
+from ..realization.vocabulary import END, START, Vocabulary, Word
 from ..settings import Decoding, Settings
 from ..text import token_spans
 from .consensus import agreement
@@ -29,6 +30,8 @@ _HYPOTHESES_IN_BATCH = 1024
 _MRS_IN_CHUNK = 2048
 _CACHED_SOURCES = 4096
 MAX_ALTERNATIVES = 100
+# What each difference between an MR and the reranker's reading of a text costs.
+_MISFIT = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,28 +61,7 @@ class Output:
 class Candidate:
     words: tuple[Word, ...]
     weight: float
-
-
-@dataclass(frozen=True)
-class Inventory:
-    """What training saw: the encoder's features, and the sequences of acts in one MR."""
-
-    features: Sequence[str]
-    acts: Sequence[Sequence[str]]
-
-    def encode(self, sources: Sequence[Source]) -> Tensor:
-        ids = {feature: i for i, feature in enumerate(self.features, 1)}
-        longest = max(len(source.features) for source in sources)
-        rows = [
-            [[ids.get(feature, 0) for feature in item] for item in source.features]
-            + [[0] * len(FEATURES)] * (longest - len(source.features))
-            for source in sources
-        ]
-        return torch.tensor(rows)
-
-    def names(self, feature: str) -> set[str]:
-        pairs = (each.split("=", 1) for each in self.features)
-        return {name for kind, name in pairs if kind == feature and name}
+    log_probability: float
 
 
 @dataclass
@@ -93,6 +75,7 @@ class Generator:
     network: Network
     frequent: FrequentForm
     form_model: FormModel | None = None
+    reranker: Reranker | None = None
     # Each part's dev cost after each epoch of training.
     curves: dict[str, list[float]] = field(default_factory=dict, repr=False)
     _decoded: dict[Any, list[Candidate]] = field(default_factory=dict, repr=False)
@@ -157,7 +140,7 @@ class Generator:
         for start in range(0, len(fresh), size):
             batch = fresh[start : start + size]
             for source, results in zip(batch, self._search(batch, options, width), strict=True):
-                found[source] = self._decoded[source, key] = self._ranked(results, options)
+                found[source] = self._decoded[source, key] = self._ranked(source, results)
         return {source: each or [] for source, each in found.items()}
 
     def _search(self, batch: list[Source], options: Decoding, width: int) -> list[list[Result]]:
@@ -170,13 +153,21 @@ class Generator:
                 results[i] = search(self.network, source, [guards[i]], width, None, everything)[0]
         return results
 
-    def _ranked(self, results: list[Result], options: Decoding) -> list[Candidate]:
-        candidates = [Candidate(self.vocabulary.decode(r.tokens), r.weight) for r in results]
-        if options.search == "consensus" and results:
+    def _ranked(self, source: Source, results: list[Result]) -> list[Candidate]:
+        candidates = [
+            Candidate(self.vocabulary.decode(r.tokens), r.weight, r.log_probability)
+            for r in results
+        ]
+        if self.settings.search == "consensus" and results:
             texts = [[word.text for word in each.words] for each in candidates]
             merits = agreement(texts, [each.weight for each in candidates])
         else:
             merits = [r.log_probability / (len(r.tokens) + 1) for r in results]
+        if self.reranker and results:
+            with torch.inference_mode():
+                tokens = [torch.tensor([START, *r.tokens, END]) for r in results]
+                errors = self.reranker.errors(tokens, self.reranker.targets([source.labels]))
+            merits = [m - _MISFIT * e for m, e in zip(merits, errors.tolist(), strict=True)]
         ranked = sorted(zip(merits, candidates, strict=True), key=lambda pair: -pair[0])
         return [candidate for _, candidate in ranked]
 

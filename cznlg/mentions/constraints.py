@@ -1,7 +1,7 @@
 """From an MR's items to the constraints that a text has to meet."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..errors import InputError, unknown
@@ -48,7 +48,7 @@ class Constraint:
         return self.slot or self.act
 
 
-def group_items(mr: MR, inflector: Inflector) -> list[Group]:
+def group_items(mr: MR, inflector: Inflector) -> tuple[Group, ...]:
     """Split coordinated values, and gather the values of a repeated slot."""
     lexicon = inflector.lexicon
     members: dict[tuple[str, str], list[str]] = {}
@@ -65,7 +65,7 @@ def group_items(mr: MR, inflector: Inflector) -> list[Group]:
         members.setdefault(key, []).extend(_canonical(item.slot, v, inflector) for v in values)
         if conjunction == "or" or lexicon.act(item.act).choice:
             either.add(key)
-    return [
+    return tuple(
         Group(
             *key,
             values=tuple(v for v in dict.fromkeys(values) if v not in STANCES),
@@ -73,7 +73,7 @@ def group_items(mr: MR, inflector: Inflector) -> list[Group]:
             either=key in either,
         )
         for key, values in members.items()
-    ]
+    )
 
 
 def _members(item: Item, slot: str, inflector: Inflector) -> tuple[list[str], str]:
@@ -104,7 +104,7 @@ def _canonical(slot: str, value: str, inflector: Inflector) -> str:
     return key if key and key.casefold() == value.casefold() else value
 
 
-def constraints_of(mr: MR, groups: list[Group], lexicon: Lexicon) -> tuple[Constraint, ...]:
+def constraints_of(mr: MR, groups: Sequence[Group], lexicon: Lexicon) -> tuple[Constraint, ...]:
     """Each act, then each of its items. Slots are sorted, so that their order means nothing."""
     result = []
     for act in dict.fromkeys(map(act_name, mr.acts)):

@@ -1,11 +1,11 @@
 """A lexicon compiled into phrases, which gives each MR its tracker."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from ..meaning import MR
 from ..text import PLACEHOLDER, tokenize
-from .constraints import CHOICE, STANCES, Group, constraints_of, group_items, parts_of
+from .constraints import CHOICE, STANCES, constraints_of, group_items, parts_of
 from .detectors import Query, get_detector
 from .lexicon import Lexicon
 from .matcher import Concept, Matcher, Phrases, Sense
@@ -25,11 +25,9 @@ class Domain:
         for slot in lexicon.slots.values():
             for name in slot.detectors:
                 get_detector(name)
+        self.groups = lru_cache(_CACHED)(partial(group_items, inflector=self.inflector))
         self.tracker = lru_cache(_CACHED)(self._tracker)
         self._value_table = lru_cache(_CACHED)(self._compile_value)
-
-    def groups(self, mr: MR) -> list[Group]:
-        return group_items(mr, self.inflector)
 
     def read(self, mr: MR, text: str) -> Reading:
         """What a finished text or a template says of an MR."""

@@ -73,6 +73,23 @@ class Words(_Section):
     numbers: dict[str, tuple[str, ...]] = {}
 
 
+class Hole(_Section):
+    """A place in a frame for (item, words) parts. `like` borrows another hole's parts."""
+
+    parts: tuple[tuple[str, str], ...] = ()
+    like: str = ""
+    lead: str = ""
+    joint: str = ""
+    trail: str = ""
+
+
+class Patterns(_Section):
+    """Frames are (MR, template); {name} in a template is a hole, and {name!} one to be filled."""
+
+    frames: tuple[tuple[str, str], ...] = ()
+    holes: dict[str, Hole] = {}
+
+
 class Lexicon(_Section):
     lang: str = ""
     # A closed lexicon lists every slot of its domain, so any other slot is a mistake.
@@ -84,6 +101,7 @@ class Lexicon(_Section):
     kinds: dict[str, Kind] = {}
     # Phrase -> case or "where" -> form: the user's corrections.
     forms: dict[str, dict[str, str]] = {}
+    patterns: Patterns = Patterns()
 
     def slot(self, name: str) -> Slot:
         slot = self.slots.get(name, _PLAIN_SLOT)

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ..errors import located
-from ..morphology import Form, Morphology, get_morphology
+from ..morphology import Form, Morphology, get_morphology, parse_case
 from ..text import NUMBER
 from .lexicon import Lexicon
 
@@ -29,7 +29,7 @@ class Inflector:
 
     def _read_corrections(self, phrase: str, asked: dict[str, str]) -> dict[int, str]:
         with located(f"The lexicon's forms of '{phrase}'"):
-            cases = {self.rules.parse_case(k): v for k, v in asked.items() if k != "where"}
+            cases = {parse_case(k): v for k, v in asked.items() if k != "where"}
         if "where" in asked and (locative := asked["where"].partition(" ")[2]):
             cases.setdefault(6, locative)
         return cases

@@ -1,11 +1,17 @@
 """The network that a model's settings describe."""
 
+from ..realization.vocabulary import Vocabulary
 from ..settings import Settings
+from .inventory import Inventory
 from .network import Network
+from .tgen import Seq2Seq
 from .transformer import Shape, Transformer
 
 
-def build_member(settings: Settings, features: int, tokens: int) -> Network:
+def build_member(settings: Settings, inventory: Inventory, vocabulary: Vocabulary) -> Network:
+    features, tokens = len(inventory.features) + 1, len(vocabulary.tokens)
+    if settings.model == "tgen":
+        return Seq2Seq(features, tokens, settings.width, settings.dropout)
     shape = Shape(
         features,
         tokens,

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from .dropout import Dropout
 from .network import Network, Steps
 
 FLAGS = 3
@@ -99,7 +100,7 @@ class Layer(nn.Module):
         self.feed = nn.Sequential(
             nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width)
         )
-        self.drop = nn.Dropout(shape.dropout)
+        self.drop = Dropout(shape.dropout)
 
     def encode(self, x: Tensor, mask: Tensor) -> Tensor:
         return self._feed(x + self.drop(self.attend(self.norms[0](x), mask, None)[0]))
@@ -131,7 +132,7 @@ class Transformer(Network):
         self.encoder_norm = nn.LayerNorm(shape.width)
         self.decoder_norm = nn.LayerNorm(shape.width)
         self.bias = nn.Parameter(torch.zeros(shape.tokens))
-        self.drop = nn.Dropout(shape.dropout)
+        self.drop = Dropout(shape.dropout)
 
     def encode(self, source: Tensor) -> tuple[list[Pair], Tensor]:
         mask = source.any(-1)[:, None, None]  # [inputs, 1, 1, items]

@@ -1,4 +1,4 @@
-"""Lexicalizers, which choose among a value's forms. The RNN one is in form_model.py."""
+"""Lexicalizers, which choose among a value's forms. The RNN one is among the models."""
 
 import random
 from collections import Counter

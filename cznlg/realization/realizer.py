@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from ..errors import InputError
 from ..meaning import MR
 from ..mentions import Domain, Group
-from ..morphology import Form, tags
+from ..morphology import Form, parse_case, tags
 from ..text import PLACEHOLDER, placeholder, tokenize
 from .fillers import make_filler
 from .finish import finish
@@ -106,7 +107,7 @@ class Realizer:
 
     def _members(self, group: Group, ask: str | None) -> Iterator[Piece]:
         words = self.domain.lexicon.words
-        case = self.domain.inflector.rules.parse_case(ask) if ask else 0
+        case = parse_case(ask) if ask else 0
         for i, value in enumerate(group.values):
             last = i == len(group.values) - 1
             # Czech sets off alternatives that exclude each other by a comma.
@@ -123,5 +124,5 @@ class Realizer:
         vocalize = self.domain.inflector.rules.vocalize
         return [
             piece if piece.filler else Piece(vocalize(piece.text, following.said))
-            for piece, following in zip(pieces, pieces[1:], strict=False)
+            for piece, following in pairwise(pieces)
         ] + pieces[-1:]

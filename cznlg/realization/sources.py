@@ -25,6 +25,13 @@ class Source:
     mr: MR
     features: tuple[tuple[str, ...], ...]
 
+    @property
+    def labels(self) -> frozenset[str]:
+        """The acts and slot-value pairs, as TGen's reranker predicts them."""
+        return frozenset(f"{i.slot}={i.value or ''}" for i in self.mr.items if i.slot) | {
+            *self.mr.acts
+        }
+
 
 class Sources:
     def __init__(self, domain: Domain, settings: Settings) -> None:

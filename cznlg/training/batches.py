@@ -12,8 +12,8 @@ from torch import Tensor
 from torch.nn import functional as F
 from torch.nn.utils.rnn import pad_sequence
 
-from ..decoding.generator import Inventory
 from ..mentions import Domain
+from ..models.inventory import Inventory
 from ..models.network import Network
 from ..realization.sources import Source
 from ..realization.vocabulary import END, PAD, START, Vocabulary, Word
@@ -32,6 +32,8 @@ class Tensors:
     def __init__(
         self, pairs: Sequence[Pair], domain: Domain, vocabulary: Vocabulary, inventory: Inventory
     ) -> None:
+        self.pairs, self.domain = pairs, domain
+        self.vocabulary, self.inventory = vocabulary, inventory
         distinct = list(dict.fromkeys(pair.source for pair in pairs))
         encoded = dict(zip(distinct, inventory.encode(distinct), strict=True))
         self.sources = [encoded[p.source][: len(p.source.features)] for p in pairs]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from ..corpora import Row
 from ..errors import InputError, located
@@ -42,6 +43,8 @@ def unspoken_slots(domain: Domain, rows: Sequence[Row]) -> Lexicon:
     given: Counter[str] = Counter()
     missed: Counter[str] = Counter()
     for row in rows:
+        if all(item.slot in domain.lexicon.slots for item in row.mr.items if item.slot):
+            continue
         with located(row.where):
             missing = domain.read(row.mr, row.text).missing
         for each in domain.tracker(row.mr).constraints:
@@ -69,14 +72,9 @@ def make_examples(
 
 
 def _usual_casing(texts: Iterable[list[str]]) -> dict[str, str]:
-    """How each word is most often written inside a sentence."""
-    counts = Counter(
-        token
-        for tokens in texts
-        for before, token in zip(tokens, tokens[1:], strict=False)
-        if before not in SENTENCE_ENDS
-    )
-    return {token.lower(): token for token, _ in reversed(counts.most_common())}
+    """How each word is written inside a sentence: in lower case, if it ever is."""
+    inside = {b for tokens in texts for a, b in pairwise(tokens) if a not in SENTENCE_ENDS}
+    return {token.lower(): token for token in sorted(inside)}
 
 
 def _template(

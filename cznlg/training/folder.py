@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +10,15 @@ import torch
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from torch import nn
 
-from ..decoding.generator import Generator, Inventory
+from ..corpora.writing import write_whole
+from ..decoding.generator import Generator
 from ..errors import InputError, explain
 from ..mentions import Domain, Lexicon
 from ..models.build import build_member
+from ..models.form_model import FormModel
+from ..models.inventory import Inventory
 from ..models.network import Ensemble, Network, best_device
-from ..realization.form_model import FormModel
+from ..models.tgen import Reranker
 from ..realization.lexicalizers import FrequentForm
 from ..realization.vocabulary import Vocabulary
 from ..settings import Settings
@@ -40,12 +42,13 @@ class _Manifest(BaseModel):
     form_counts: dict[str, dict[str, int]]
     # The words and the features of the lexicalizer's language model.
     form_model: tuple[list[str], list[str]] | None
+    reranker_labels: list[str] | None
     lexicon: Lexicon
 
 
 def save_model(generator: Generator, folder: Path) -> None:
     """An earlier model stays whole until the one rename that puts the new one in its place."""
-    parts = _parts(generator.network, generator.form_model)
+    parts = _parts(generator.network, generator.form_model, generator.reranker)
     weights = safetensors.torch.save({k: v.cpu() for k, v in parts.state_dict().items()})
     form_model = generator.form_model
     manifest = _Manifest(
@@ -59,12 +62,12 @@ def save_model(generator: Generator, folder: Path) -> None:
         table=generator.vocabulary.table,
         form_counts=generator.frequent.counts,
         form_model=(form_model.words, form_model.features) if form_model else None,
+        reranker_labels=generator.reranker.labels if generator.reranker else None,
         lexicon=generator.domain.lexicon,
     )
-    folder.mkdir(parents=True, exist_ok=True)
     current = _weights_file(folder, manifest)
-    _write(current, weights)
-    _write(folder / MANIFEST, manifest.model_dump_json().encode())
+    write_whole(current, weights)
+    write_whole(folder / MANIFEST, manifest.model_dump_json().encode())
     for file in folder.glob("weights-" + "[0-9a-f]" * 12 + ".safetensors"):
         if file != current:
             file.unlink()
@@ -81,12 +84,17 @@ def load_model(folder: Path, extra: Lexicon | None = None) -> Generator:
         weights = _weights_file(folder, manifest).read_bytes()
         if hashlib.sha256(weights).hexdigest() != manifest.weights_sha256:
             raise ValueError("the weights do not match their checksum")
-        settings, sizes = manifest.settings, (len(manifest.features) + 1, len(manifest.tokens))
-        with torch.random.fork_rng([]):  # Loading leaves the caller's random numbers alone.
-            network = Ensemble([build_member(settings, *sizes) for _ in range(settings.members)])
-            form_model = FormModel(*manifest.form_model) if manifest.form_model else None
-        _parts(network, form_model).load_state_dict(safetensors.torch.load(weights))
+        settings, labels = manifest.settings, manifest.reranker_labels
         vocabulary = Vocabulary(manifest.tokens, manifest.table)
+        inventory = Inventory(manifest.features, manifest.acts)
+        with torch.random.fork_rng([]):  # Loading leaves the caller's random numbers alone.
+            members = [
+                build_member(settings, inventory, vocabulary) for _ in range(settings.members)
+            ]
+            form_model = FormModel(*manifest.form_model) if manifest.form_model else None
+            reranker = Reranker(len(vocabulary.tokens), labels) if labels else None
+        network = Ensemble(members)
+        _parts(network, form_model, reranker).load_state_dict(safetensors.torch.load(weights))
         words = vocabulary.spellings
     except ValidationError as error:
         raise InputError(f"The model in {folder} is damaged: {explain(error)}.") from error
@@ -97,10 +105,11 @@ def load_model(folder: Path, extra: Lexicon | None = None) -> Generator:
         settings,
         Domain(manifest.lexicon.merged(extra) if extra else manifest.lexicon, words),
         vocabulary,
-        Inventory(manifest.features, manifest.acts),
+        inventory,
         network.to(best_device()),
         FrequentForm(manifest.form_counts),
         form_model,
+        reranker,
         manifest.curves,
     )
 
@@ -116,21 +125,10 @@ def _read_manifest(folder: Path) -> _Manifest:
     return _Manifest.model_validate(data)
 
 
-def _parts(network: Network, form_model: FormModel | None) -> nn.Module:
-    return nn.ModuleDict({"network": network} | ({"forms": form_model} if form_model else {}))
+def _parts(network: Network, form_model: FormModel | None, reranker: Reranker | None) -> nn.Module:
+    parts = {"network": network, "forms": form_model, "reranker": reranker}
+    return nn.ModuleDict({name: part for name, part in parts.items() if part})
 
 
 def _weights_file(folder: Path, manifest: _Manifest) -> Path:
     return folder / f"weights-{manifest.weights_sha256[:12]}.safetensors"
-
-
-def _write(path: Path, content: bytes) -> None:
-    unfinished = path.with_name(path.name + ".tmp")
-    try:
-        with unfinished.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from pathlib import Path
 
 import torch
 from torch import Tensor
@@ -10,15 +9,14 @@ from torch.nn import functional as F
 from torch.nn.utils.rnn import pad_sequence
 
 from ..mentions import Domain
-from ..realization.form_model import OWN_FEATURES, UNKNOWN, FormModel, form_features
+from ..models.form_model import OWN_FEATURES, UNKNOWN, FormModel, form_features
 from ..realization.lexicalizers import form_key
 from ..text import placeholder
 from .batches import Epochs
 from .examples import Example
-from .loop import Schedule, fit
+from .loop import Run, Schedule, fit, seeded
 
-_EPOCHS, _BATCH, _RATE, _MOST_STEPS = 15, 64, 1e-2, 1000
-_HIDDEN_SHARE = 0.25
+_EPOCHS, _BATCH, _RATE, _MOST_STEPS = 6, 64, 1e-2, 1000
 
 
 class _Targets:
@@ -58,7 +56,7 @@ class _Targets:
         places, positions, ids, right = zip(*targets, strict=True)
         features = self.features
         if model.training:
-            hidden = torch.rand(len(features), 1) < _HIDDEN_SHARE
+            hidden = ~model.drop.keep(features[:, :1])
             own = torch.arange(features.shape[1]) < OWN_FEATURES
             features = features.masked_fill(hidden & own, UNKNOWN)
         columns = pad_sequence(list(ids), batch_first=True, padding_value=-1)
@@ -75,17 +73,15 @@ def train_form_model(
     train: Sequence[Example],
     dev: Sequence[Example],
     seed: int,
-    checkpoint: Path,
-    progress: bool,
-) -> tuple[FormModel, list[float]]:
-    """The model with the lowest dev perplexity of forms, and the log of that for each epoch."""
+    run: Run,
+) -> FormModel:
+    """The model with the lowest dev perplexity of forms."""
     known, held_out = _Targets(domain, train), _Targets(domain, dev)
     words = sorted({token.lower() for template in known.templates for token in template})
-    with torch.random.fork_rng():
-        torch.manual_seed(seed)
+    with seeded(seed):
         model = FormModel(words, sorted({feature for form in known.forms for feature in form}))
     if not known.targets:  # Nothing inflects, and an untrained model takes grammar's first form.
-        return model, []
+        return model
     held_out = held_out if held_out.targets else known
     known.bind(model)
     held_out.bind(model)
@@ -100,4 +96,5 @@ def train_form_model(
         return float(held_out.losses(model, range(min(len(held_out.words), 2000)))[0])
 
     schedule = Schedule(_EPOCHS, steps, _RATE, seed)
-    return model, fit(model, loss_at, validate, schedule, checkpoint, "Lexicalizer", progress)
+    fit(model, loss_at, validate, schedule, run, "lexicalizer")
+    return model

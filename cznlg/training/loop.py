@@ -1,10 +1,14 @@
 """The one training loop: generators, rerankers and lexicalizers all go through it."""
 
 import copy
+import io
 import math
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,17 +16,57 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from ..corpora.writing import write_whole
+from ..models.dropout import seed_dropout
+
 Model = TypeVar("Model", bound=nn.Module)
+_GLOBAL_RANDOM = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Run:
+    """What the parts of one training run share."""
+
+    checkpoints: Path
+    progress: bool = True
+    # Each part's dev cost after each epoch.
+    curves: dict[str, list[float]] = field(default_factory=dict)
+    stop: threading.Event = field(default_factory=threading.Event)
+
+    def say(self, message: str) -> None:
+        if self.progress:
+            print(message, file=sys.stderr)
+
+    def side_by_side(self, jobs: Sequence[Callable[[], Any]]) -> list[Any]:
+        """Give each job a core. Networks this small gain far more from that than from sharing."""
+        cores = torch.get_num_threads()
+        pool = ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,))
+        try:
+            return [future.result() for future in [pool.submit(job) for job in jobs]]
+        except BaseException:
+            self.stop.set()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)
+            torch.set_num_threads(cores)
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """For making a network: torch draws its first weights from the global generator."""
+    with _GLOBAL_RANDOM, torch.random.fork_rng([]):
+        torch.default_generator.manual_seed(seed)
+        yield
 
 
 @dataclass(frozen=True)
 class Schedule:
+    """The learning rate warms up, and then falls to 0."""
+
     epochs: int
     steps_per_epoch: int
     learning_rate: float
     seed: int
-    # With `decay`, the rate warms up and then falls to 0; otherwise it is constant.
-    decay: bool = True
     # Validate and keep a running mean of the weights over about this share of all steps.
     averaging: float = 0.0
     weight_decay: float = 0.01
@@ -30,7 +74,7 @@ class Schedule:
     def rate(self, step: int) -> float:
         total = self.epochs * self.steps_per_epoch
         shape = min((step + 1) / (0.05 * total + 1), (total - step) / (0.95 * total))
-        return self.learning_rate * (shape if self.decay else 1)
+        return self.learning_rate * shape
 
 
 def fit(
@@ -38,15 +82,13 @@ def fit(
     loss_at: Callable[[Model, int, int], Tensor],
     validate: Callable[[Model], float],
     schedule: Schedule,
-    checkpoint: Path,
-    label: str,
-    progress: bool = True,
-) -> list[float]:
+    run: Run,
+    name: str,
+) -> None:
     """Train, and leave the model with the weights that had the lowest dev cost.
 
     `loss_at(model, epoch, step)` must depend on nothing else. Each epoch is seeded on its own and
-    ends by writing `checkpoint`, so a resumed run equals one that was never interrupted. Returns
-    the dev cost after each epoch.
+    ends by writing a checkpoint, so a resumed run equals one that was never interrupted.
     """
     optimizer = torch.optim.AdamW(
         model.parameters(), betas=(0.9, 0.98), weight_decay=schedule.weight_decay, fused=True
@@ -55,64 +97,60 @@ def fit(
     parts: dict[str, Any] = {"model": model, "averaged": averaged, "optimizer": optimizer}
     costs: list[float] = []
     best = copy.deepcopy(model.state_dict())
+    checkpoint = run.checkpoints / f"{name}.pt"
     if checkpoint.is_file():
         saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
-        for name, part in parts.items():
-            part.load_state_dict(saved[name])
+        for key, part in parts.items():
+            part.load_state_dict(saved[key])
         costs, best = saved["costs"], saved["best"]
     bar = tqdm(
         range(len(costs), schedule.epochs),
-        label,
+        f"Training {name}",
         schedule.epochs,
         initial=len(costs),
         unit="epoch",
-        file=sys.stderr,
-        disable=not progress,
+        disable=not run.progress,
         mininterval=0.1 if sys.stderr.isatty() else 15,
+        maxinterval=60,
     )
     for epoch in bar:
-        with torch.random.fork_rng():
-            torch.manual_seed(schedule.seed * 100_003 + epoch)
-            _run_epoch(model, averaged, optimizer, loss_at, schedule, epoch)
+        seed_dropout(model.train(), schedule.seed * 10_007 + epoch)
+        for step in range(schedule.steps_per_epoch):
+            if run.stop.is_set():
+                raise KeyboardInterrupt
+            done = epoch * schedule.steps_per_epoch + step
+            _update(model, averaged, optimizer, loss_at(model, epoch, step), schedule, done)
         with torch.no_grad():
             cost = validate(averaged.eval())
         if cost <= min(costs, default=math.inf):
             best = copy.deepcopy(averaged.state_dict())
         costs.append(cost)
-        bar.set_postfix_str(f"dev {cost:.3f}, best {min(costs):.3f}", refresh=False)
-        state = {name: part.state_dict() for name, part in parts.items()}
-        _save(state | {"costs": costs, "best": best}, checkpoint)
-    model.load_state_dict(best)
-    model.eval()
-    return costs
+        bar.set_postfix_str(f"dev cost {cost:.3f}, best {min(costs):.3f}", refresh=False)
+        state = {key: part.state_dict() for key, part in parts.items()}
+        content = io.BytesIO()
+        torch.save(state | {"costs": costs, "best": best}, content)
+        write_whole(checkpoint, content.getvalue())
+    model.eval().load_state_dict(best)
+    run.curves[name] = costs
 
 
-def _run_epoch(
-    model: Model,
-    averaged: Model,
+def _update(
+    model: nn.Module,
+    averaged: nn.Module,
     optimizer: torch.optim.Optimizer,
-    loss_at: Callable[[Model, int, int], Tensor],
+    loss: Tensor,
     schedule: Schedule,
-    epoch: int,
+    done: int,
 ) -> None:
-    model.train()
-    weights, means = list(model.parameters()), list(averaged.parameters())
-    window = schedule.averaging * schedule.epochs * schedule.steps_per_epoch
-    for step in range(schedule.steps_per_epoch):
-        done = epoch * schedule.steps_per_epoch + step
-        optimizer.param_groups[0]["lr"] = schedule.rate(done)
-        optimizer.zero_grad()
-        loss_at(model, epoch, step).backward()  # type: ignore[no-untyped-call]
-        nn.utils.clip_grad_norm_(weights, 1.0, foreach=True)
-        optimizer.step()
-        if averaged is not model:
-            with torch.no_grad():
-                torch._foreach_lerp_(means, weights, 1 / max(1, min(window, done / 3)))
-
-
-def _save(state: dict[str, Any], path: Path) -> None:
-    """Whole or not at all, whenever the process is killed."""
-    unfinished = path.with_suffix(".tmp")
-    with unfinished.open("wb") as file:
-        torch.save(state, file)
-    unfinished.replace(path)
+    weights = optimizer.param_groups[0]["params"]
+    optimizer.param_groups[0]["lr"] = schedule.rate(done)
+    optimizer.zero_grad()
+    torch.autograd.backward(loss)
+    nn.utils.clip_grad_norm_(weights, 1.0, foreach=True)
+    optimizer.step()
+    if averaged is not model:
+        window = schedule.averaging * schedule.epochs * schedule.steps_per_epoch
+        with torch.no_grad():
+            torch._foreach_lerp_(
+                [*averaged.parameters()], weights, 1 / max(1, min(window, done / 3))
+            )

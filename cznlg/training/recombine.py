@@ -21,10 +21,12 @@ _TRIES = 20
 
 @dataclass(frozen=True)
 class _Joint:
-    """A place where a text could end, and from which a self-contained tail runs to its last mark."""
+    """A place where a text could end, with what is said before it and in the tail after it."""
 
     example: Example
     at: int
+    head: list[Group]
+    tail: list[Group]
 
 
 class Recombiner:
@@ -38,8 +40,8 @@ class Recombiner:
         self.tagged = any(word.tag for word in counts)
         self.joints: dict[tuple[str, ...], list[_Joint]] = defaultdict(list)
         for example in self.examples:
-            for key, at in self._joints(example):
-                self.joints[key].append(_Joint(example, at))
+            for key, joint in self._joints(example):
+                self.joints[key].append(joint)
 
     def recombined(self, count: int) -> list[Example]:
         """Up to `count` distinct new examples, and one round of topic swaps."""
@@ -68,55 +70,43 @@ class Recombiner:
     def _read(self, example: Example) -> Reading:
         return self.domain.tracker(delexicalize_mr(self.domain, example.mr)).read(example.tokens)
 
-    def _joints(self, example: Example) -> Iterator[tuple[tuple[str, ...], int]]:
+    def _joints(self, example: Example) -> Iterator[tuple[tuple[str, ...], _Joint]]:
         """Tails with equal keys can stand in for each other."""
-        words, tokens = self.domain.lexicon.words, example.tokens
-        reading, groups = self._read(example), self.domain.groups(example.mr)
-        counts = [
-            make_filler(self.domain, g.slot, g.values[-1])
-            for g in groups
-            if g.values and self.domain.lexicon.slot(g.slot).kind == "count"
+        lexicon, tokens, groups = (
+            self.domain.lexicon,
+            example.tokens,
+            self.domain.groups(example.mr),
+        )
+        sizes = [
+            self.syntax.value_class(make_filler(self.domain, group.slot, group.values[-1]))
+            for group in groups
+            if group.values and lexicon.slot(group.slot).kind == "count"
         ]
-        size = " ".join(map(self.syntax.value_class, counts))
-        act = " ".join(example.mr.acts)
-        items = [m for m in reading.mentions if m.constraint.slot and not m.constraint.implied]
-        for at, token in enumerate(tokens[1:-1], 1):
-            tail = tokens[at + 1 : -1]
-            if not (items and items[-1].start > at):
-                continue
-            plain = not any(each in (",", *SENTENCE_ENDS) for each in tail)
-            if token == "." and items[0].start < at:
-                yield (act, size, token), at
-            elif token == words.both[0] and plain and items[0].start < at:
-                # The tail goes on with the head's subject, which the opening words stand for.
-                yield (act, size, token, tokens[0]), at
-            elif token == "," and plain and tail[0] in words.relatives:
-                yield (act, size, token, tokens[at - 1]), at
-
-    def _spliced(self, head: _Joint, tail: _Joint | None) -> Example | None:
-        first = head.example
-        ending = tail.example.words[tail.at : -1] if tail else ()
-        words = (*first.words[: head.at], *ending, first.words[-1])
-        groups = self._said(first, 0, head.at)
-        more = self._said(tail.example, tail.at, len(tail.example.words)) if tail else []
-        if {g.slot for g in groups} & {g.slot for g in more} or not (groups or more):
-            return None
-        said = {group.slot for group in (*groups, *more)}
-        implied = [
-            g
-            for g in self.domain.groups(first.mr)
-            if self.domain.lexicon.slot(g.slot).implied and g.slot not in said
-        ]
-        return self._checked(Example(mr_of(first.mr.acts, [*groups, *more, *implied]), words))
-
-    def _said(self, example: Example, start: int, end: int) -> list[Group]:
         mentions = self._read(example).mentions
-        slots = {
-            m.constraint.slot
-            for m in mentions
-            if start <= m.start < end and not m.constraint.implied
-        }
-        return [group for group in self.domain.groups(example.mr) if group.slot in slots]
+        places = {m.constraint.slot: m.start for m in mentions if not m.constraint.implied}
+        for at, token in enumerate(tokens[1:-1], 1):
+            rest = tokens[at + 1 : -1]
+            plain = rest and not any(each in (",", *SENTENCE_ENDS) for each in rest)
+            if token == ".":
+                context = ""
+            elif token == lexicon.words.both[0] and plain:
+                # The tail goes on with the head's subject, which the opening word stands for.
+                context = tokens[0]
+            elif token == "," and plain and rest[0] in lexicon.words.relatives:
+                context = tokens[at - 1]
+            else:
+                continue
+            head = [group for group in groups if places.get(group.slot, 0) < at]
+            tail = [group for group in groups if places.get(group.slot, 0) > at]
+            if head and tail:
+                yield (*example.mr.acts, *sizes, token, context), _Joint(example, at, head, tail)
+
+    def _spliced(self, first: _Joint, second: _Joint | None) -> Example | None:
+        ending, more = (second.example.words[second.at : -1], second.tail) if second else ((), [])
+        if {group.slot for group in first.head} & {group.slot for group in more}:
+            return None
+        words = (*first.example.words[: first.at], *ending, first.example.words[-1])
+        return self._checked(Example(mr_of(first.example.mr.acts, first.head + more), words))
 
     def _checked(self, example: Example) -> Example | None:
         names = [word.text for word in example.words if word.inner]
@@ -135,10 +125,18 @@ class Recombiner:
                         continue
                     # Earlier topics are the more usual ones.
                     (new,) = self.random.choices(topics, [1 / i for i in range(1, len(topics) + 1)])
+                    if not self._suits(name, group, tokens[max(0, start - 3) : start], new[0]):
+                        continue
                     if swapped := self.syntax.swap_phrase(tokens, start, end, old, new):
                         others = [replace(g, slot=name) if g is group else g for g in groups]
                         words = tuple(map(self._word_finder(example, new), swapped))
                         yield self._checked(Example(mr_of(example.mr.acts, others), words))
+
+    def _suits(self, slot: str, group: Group, before: list[str], topic: Form) -> bool:
+        """One searches "in" a place but not in a cuisine, and is never indifferent to a code."""
+        kind, rules = self.domain.lexicon.slot(slot).kind, self.domain.inflector.rules
+        inside = rules.place_preposition(topic.lemma) in (rules.vocalize(w, "a") for w in before)
+        return kind == "place" or not (inside or (group.stances and kind == "verbatim"))
 
     def _nouns(self, slot: str) -> list[tuple[Form, ...]]:
         phrases = self.domain.lexicon.slot(slot).topic

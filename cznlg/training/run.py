@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..mentions import Lexicon
 from ..settings import Settings
 from .folder import MANIFEST, save_model
+from .loop import Run
 from .trainer import train_generator
 
 _SUFFIX = ".cznlg-partial"
@@ -37,7 +38,7 @@ def train_into(
             if progress and any(work.iterdir()):
                 print("Resuming an interrupted run.", file=sys.stderr)
             try:
-                generator = train_generator(corpus, lexicon, settings, work, progress)
+                generator = train_generator(corpus, lexicon, settings, Run(work, progress))
             except InputError:
                 if not any(partial.glob("*/*")):
                     shutil.rmtree(partial, ignore_errors=True)

@@ -1,140 +1,67 @@
 """From a corpus to a trained generator."""
 
-import random
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
+from typing import Any
 
-import torch
 from torch import Tensor
 
-from ..corpora import Corpus, Row
-from ..decoding.generator import Generator, Inventory
-from ..errors import InputError
+from ..corpora import Corpus
+from ..decoding.generator import Generator
+from ..decoding.guard import Guard
+from ..decoding.search import search
+from ..evaluation.overlap import bleu
 from ..mentions import Domain, Lexicon
 from ..mentions.lexicon import act_name
 from ..models.build import build_member
+from ..models.inventory import Inventory
 from ..models.network import Ensemble, Network, best_device
-from ..realization.delexicalize import delexicalize_mr
 from ..realization.lexicalizers import FrequentForm
 from ..realization.sources import Sources
 from ..realization.vocabulary import Vocabulary, Word
 from ..settings import Settings
-from ..text import tokenize
 from .batches import Epochs, Pair, Tensors, capped
-from .examples import Example, attested_forms, make_examples, target_words, unspoken_slots
+from .examples import target_words
 from .form_training import train_form_model
-from .loop import Schedule, fit
-from .recombine import Recombiner
-
-_SMOOTHING, _AVERAGING = 0.05, 0.15
-
-
-@dataclass(frozen=True)
-class Prepared:
-    domain: Domain
-    train: list[Example]
-    recombined: list[Example]
-    dev: list[Example]
+from .loop import Run, Schedule, fit, seeded
+from .preparation import prepare
+from .reranker_training import train_reranker
 
 
-def train_generator(
-    corpus: Corpus, lexicon: Lexicon, settings: Settings, work: Path, progress: bool = True
-) -> Generator:
-    """`work` keeps the checkpoints from which an interrupted run resumes."""
-    data = prepare(corpus, lexicon, settings, progress)
+def train_generator(corpus: Corpus, lexicon: Lexicon, settings: Settings, run: Run) -> Generator:
+    data = prepare(corpus, lexicon, settings, run)
     sources = Sources(data.domain, settings)
-    real, extra, dev = (
+    real, recombined, composed, dev = (
         [Pair(sources(each.mr), tuple(target_words(sources, each))) for each in examples]
-        for examples in (data.train, data.recombined, data.dev)
+        for examples in (data.train, data.recombined, data.composed, data.dev)
     )
-    vocabulary = _vocabulary(
-        [w for pair in real + extra for w in pair.words], data.domain, settings
-    )
+    pairs = real + recombined + composed
+    vocabulary = _vocabulary([w for pair in pairs for w in pair.words], data.domain, settings)
     domain = Domain(data.domain.lexicon, vocabulary.spellings)
     inventory = Inventory(
-        sorted({f for pair in real + extra for item in pair.source.features for f in item}),
+        sorted({feature for pair in pairs for item in pair.source.features for feature in item}),
         sorted({tuple(map(act_name, each.mr.acts)) for each in data.train}),
     )
-    train, held_out = (Tensors(p, domain, vocabulary, inventory) for p in (real + extra, dev))
-    chances = _chances(real, extra, settings)
-    members, curves = [], {}
-    for number in range(1, settings.members + 1):
-        seed = settings.seed * 100 + number
-        with torch.random.fork_rng():
-            torch.manual_seed(seed)
-            member = build_member(settings, len(inventory.features) + 1, len(vocabulary.tokens))
-        name = f"generator-{number}"
-        label = f"Generator {number}/{settings.members}"
-        epochs = Epochs([len(each) for each in train.tokens], chances, settings.batch, seed)
-        curves[name] = _fit_member(
-            member.to(best_device()),
-            train,
-            held_out,
-            epochs,
-            settings,
-            work / f"{name}.pt",
-            label,
-            progress,
-        )
-        members.append(member)
-    form_model = None
+    train, held_out = (Tensors(part, domain, vocabulary, inventory) for part in (pairs, dev))
+    task = _Task(settings, train, held_out, _chances(real, recombined, composed, settings), run)
+    jobs: dict[Any, Callable[[], Any]] = {
+        number: partial(task.train_member, number) for number in range(1, settings.members + 1)
+    }
+    if settings.model == "tgen":
+        tokens = len(vocabulary.tokens)
+        jobs["reranker"] = partial(train_reranker, train, held_out, tokens, settings.seed, run)
     if settings.lexicalizer == "rnnlm":
-        form_model, curves["lexicalizer"] = train_form_model(
-            data.domain, data.train, data.dev, settings.seed, work / "lexicalizer.pt", progress
+        jobs["forms"] = partial(
+            train_form_model, data.domain, data.train, data.dev, settings.seed, run
         )
+    trained = dict(zip(jobs, run.side_by_side(list(jobs.values())), strict=True))
+    form_model, reranker = trained.pop("forms", None), trained.pop("reranker", None)
     frequent = FrequentForm.count(word for each in data.train for word in each.words)
-    parts = (vocabulary, inventory, Ensemble(members), frequent, form_model)
-    return Generator(settings, domain, *parts, curves)
-
-
-def prepare(corpus: Corpus, lexicon: Lexicon, settings: Settings, progress: bool) -> Prepared:
-    def say(message: str) -> None:
-        if progress:
-            print(message, file=sys.stderr)
-
-    words = {token for row in corpus.train + corpus.dev for token in tokenize(row.text)}
-    if settings.detectors:
-        lexicon = lexicon.with_detectors(settings.detectors)
-    unspoken = unspoken_slots(Domain(lexicon, words), corpus.train)
-    for slot in unspoken.slots:
-        say(
-            f"The texts do not spell out '{slot}', so it is not checked. A lexicon can list its words."
-        )
-    domain = Domain(lexicon.merged(unspoken), words)
-    rows, dev_rows = (corpus.train, corpus.dev) if corpus.dev else _split(domain, corpus.train)
-    tagged = settings.mode == "lemma-tag"
-    train, left_out = make_examples(domain, rows, tagged, settings.clean)
-    if left_out:
-        numbers = ", ".join(str(row.number) for row in left_out[:10]) + ", ..." * (
-            len(left_out) > 10
-        )
-        say(
-            f"Left out {len(left_out)} of {len(rows)} rows that add or contradict a fact "
-            f"({numbers}). `cznlg check-slots` says why."
-        )
-    if not train:
-        raise InputError(
-            f"{rows[0].source}: every row adds or contradicts a fact; see `cznlg check-slots`."
-        )
-    dev = make_examples(domain, dev_rows, tagged, settings.clean)[0] or train
-    domain = Domain(domain.lexicon.merged(attested_forms(domain, train)), words)
-    recombined = []
-    if settings.augment:
-        recombined = Recombiner(domain, train, settings.seed).recombined(2 * len(train))
-    return Prepared(domain, train, recombined, dev)
-
-
-def _split(domain: Domain, rows: Sequence[Row]) -> tuple[Sequence[Row], Sequence[Row]]:
-    """Hold out a tenth of the rows, but never the only example of an MR."""
-    seen, spare = set(), []
-    for row in rows:
-        if (mr := delexicalize_mr(domain, row.mr)) in seen:
-            spare.append(row)
-        seen.add(mr)
-    dev = set(random.Random(0).sample(spare, min(len(spare), len(rows) // 10)))
-    return [row for row in rows if row not in dev], [row for row in rows if row in dev]
+    parts = (Ensemble(list(trained.values())), frequent, form_model, reranker)
+    return Generator(
+        settings, domain, vocabulary, inventory, *parts, dict(sorted(run.curves.items()))
+    )
 
 
 def _vocabulary(words: list[Word], domain: Domain, settings: Settings) -> Vocabulary:
@@ -149,30 +76,60 @@ def _vocabulary(words: list[Word], domain: Domain, settings: Settings) -> Vocabu
     return Vocabulary.of_lemmas(words, inflected())
 
 
-def _chances(real: list[Pair], extra: list[Pair], settings: Settings) -> list[float]:
-    """Real rows come first: recombined ones only fill what room their MR has left."""
-    cap = settings.rows_per_mr
-    own = capped([pair.source for pair in real], cap)
-    shared = capped([pair.source for pair in real + extra], cap / 2)[len(real) :]
-    scale = min(1.0, settings.augment * sum(own) / max(sum(shared), 1))
-    return own + [chance * scale for chance in shared]
-
-
-def _fit_member(
-    member: Network,
-    train: Tensors,
-    dev: Tensors,
-    epochs: Epochs,
-    settings: Settings,
-    checkpoint: Path,
-    label: str,
-    progress: bool,
+def _chances(
+    real: list[Pair], recombined: list[Pair], composed: list[Pair], settings: Settings
 ) -> list[float]:
-    def loss_at(model: Network, epoch: int, step: int) -> Tensor:
-        # Dividing by rows, not tokens, keeps a token's weight the same in short and long batches.
-        return train.loss(model, epochs.batches(epoch)[step], _SMOOTHING) / settings.batch / 10
+    """Real rows come first: made ones only fill what room their MR has left."""
+    cap = settings.rows_per_mr
+    chances = capped([pair.source for pair in real], cap)
+    rows = sum(chances)
+    for made, share in ((recombined, settings.recombined), (composed, settings.composed)):
+        room = capped([pair.source for pair in real + made], cap / 2)[len(real) :]
+        scale = min(1.0, share * rows / max(sum(room), 1))
+        chances += [chance * scale for chance in room]
+    return chances
 
-    schedule = Schedule(
-        settings.epochs, epochs.steps, settings.learning_rate, epochs.seed, averaging=_AVERAGING
-    )
-    return fit(member, loss_at, dev.mean_loss, schedule, checkpoint, label, progress)
+
+@dataclass(frozen=True)
+class _Task:
+    settings: Settings
+    train: Tensors
+    dev: Tensors
+    chances: list[float]
+    run: Run
+
+    def train_member(self, number: int) -> Network:
+        settings, train = self.settings, self.train
+        seed = settings.seed * 100 + number
+        with seeded(seed):
+            member = build_member(settings, train.inventory, train.vocabulary)
+        epochs = Epochs([len(each) for each in train.tokens], self.chances, settings.batch, seed)
+
+        def loss_at(model: Network, epoch: int, step: int) -> Tensor:
+            # Dividing by rows, not tokens, weighs a token the same in short and long batches.
+            rows = epochs.batches(epoch)[step]
+            return train.loss(model, rows, settings.smoothing) / (10 * settings.batch)
+
+        schedule = Schedule(
+            settings.epochs, epochs.steps, settings.learning_rate, seed, settings.averaging
+        )
+        validate = self.dev.mean_loss if settings.validation == "loss" else self._negative_bleu
+        fit(member.to(best_device()), loss_at, validate, schedule, self.run, f"generator-{number}")
+        return member
+
+    def _negative_bleu(self, network: Network) -> float:
+        """Of greedily decoded templates, against the dev rows' own."""
+        dev = self.dev
+        sources = list(dict.fromkeys(pair.source for pair in dev.pairs))
+        guards = [Guard(dev.domain.tracker(s.mr), dev.vocabulary, enforce=False) for s in sources]
+        results = search(network, dev.inventory.encode(sources), guards, width=1)
+        texts = {
+            source: _text(dev.vocabulary.decode(found[0].tokens)) if found else ""
+            for source, found in zip(sources, results, strict=True)
+        }
+        return -bleu([texts[p.source] for p in dev.pairs], [[_text(p.words)] for p in dev.pairs])
+
+
+def _text(words: tuple[Word, ...]) -> str:
+    # BLEU's tokenizer would split a placeholder at its punctuation.
+    return " ".join(word.text.replace("X-", "X").replace("_", "") for word in words)

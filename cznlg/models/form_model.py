@@ -11,7 +11,9 @@ import torch
 from torch import Tensor, nn
 
 from ..morphology import Form
-from .lexicalizers import Choice, form_key
+from ..realization.lexicalizers import Choice, form_key
+from .dropout import Dropout
+from .recurrent import BiLSTM
 
 SIZE = 50
 UNKNOWN, EDGE = 0, 1
@@ -40,9 +42,8 @@ class FormModel(nn.Module):
         self._word_ids = {word: i for i, word in enumerate(words, EDGE + 1)}
         self._feature_ids = {feature: i for i, feature in enumerate(features, UNKNOWN + 1)}
         self.embed = nn.Embedding(len(words) + 2, SIZE)
-        self.rightward = nn.LSTM(SIZE, SIZE, batch_first=True)
-        self.leftward = nn.LSTM(SIZE, SIZE, batch_first=True)
-        self.drop = nn.Dropout(0.2)
+        self.read = BiLSTM(SIZE, SIZE)
+        self.drop = Dropout(0.25)
         self.predict = nn.Linear(2 * SIZE, len(words) + 2)
         # The last column is a bias.
         self.describe = nn.Embedding(len(features) + 1, 2 * SIZE + 1, padding_idx=UNKNOWN)
@@ -56,11 +57,7 @@ class FormModel(nn.Module):
 
     def contexts(self, ids: Tensor, lengths: Tensor) -> Tensor:
         """[batch, words + 2] -> [batch, words, 2 * SIZE]: what stands either side of each word."""
-        words = self.drop(self.embed(ids))
-        mirror = (lengths[:, None] - 1 - torch.arange(ids.shape[1], device=ids.device)).clamp(min=0)
-        mirror = mirror[..., None].expand_as(words)
-        before = self.rightward(words)[0]
-        after = self.leftward(words.gather(1, mirror))[0].gather(1, mirror)
+        before, after = self.read(self.drop(self.embed(ids)), lengths)
         both: Tensor = self.drop(torch.cat([before[:, :-2], after[:, 2:]], -1))
         return both
 

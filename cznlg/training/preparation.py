@@ -1,0 +1,77 @@
+"""From a corpus to all the examples that training uses: real, recombined and composed."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..corpora import Corpus, Row
+from ..errors import InputError
+from ..mentions import Domain, Lexicon
+from ..realization.delexicalize import delexicalize_mr
+from ..settings import Settings
+from ..text import tokenize
+from .examples import Example, attested_forms, make_examples, unspoken_slots
+from .loop import Run
+from .patterns import pattern_rows
+from .recombine import Recombiner
+
+_LISTED = 10
+# Recombined examples made for each real one; an epoch draws only some of them.
+_RECOMBINED, _MOST_RECOMBINED = 1.5, 20_000
+_COMPOSED = 3000
+
+
+@dataclass(frozen=True)
+class Prepared:
+    domain: Domain
+    train: list[Example]
+    recombined: list[Example]
+    composed: list[Example]
+    dev: list[Example]
+
+
+def prepare(corpus: Corpus, lexicon: Lexicon, settings: Settings, run: Run) -> Prepared:
+    rows, dev_rows = ([row for row in part if row.text] for part in (corpus.train, corpus.dev))
+    _report(run, [row for row in corpus.train if not row.text], "have no text")
+    words = {token for row in rows + dev_rows for token in tokenize(row.text)}
+    if settings.detectors:
+        lexicon = lexicon.with_detectors(settings.detectors)
+    unspoken = unspoken_slots(Domain(lexicon, words), rows)
+    for slot in unspoken.slots:
+        run.say(f"No lexicon lists the words for the values of '{slot}', so it goes unchecked.")
+    domain = Domain(lexicon.merged(unspoken), words)
+    if not dev_rows:
+        rows, dev_rows = _split(domain, rows)
+    tagged = settings.mode == "lemma-tag"
+    train, faulty = make_examples(domain, rows, tagged, settings.clean)
+    _report(run, faulty, "add or contradict a fact, as `cznlg check-slots` shows")
+    if not train:
+        raise InputError(f"{corpus.train[0].source} has no row with a text that fits its MR.")
+    dev = make_examples(domain, dev_rows, tagged, settings.clean)[0] or train
+    domain = Domain(domain.lexicon.merged(attested_forms(domain, train)), words)
+    recombined, composed = [], []
+    if settings.recombined:
+        count = min(int(_RECOMBINED * len(train)), _MOST_RECOMBINED)
+        recombined = Recombiner(domain, train, settings.seed).recombined(count)
+    if settings.composed:
+        made = pattern_rows(domain, rows, _COMPOSED, settings.seed)
+        composed = make_examples(domain, made, tagged, clean=True)[0]
+    return Prepared(domain, train, recombined, composed, dev)
+
+
+def _report(run: Run, rows: Sequence[Row], reason: str) -> None:
+    if rows:
+        numbers = ", ".join(str(row.number) for row in rows[:_LISTED])
+        more = ", ..." if len(rows) > _LISTED else ""
+        run.say(f"{rows[0].source}: left out {len(rows)} rows ({numbers}{more}) that {reason}.")
+
+
+def _split(domain: Domain, rows: Sequence[Row]) -> tuple[list[Row], list[Row]]:
+    """Hold out a tenth of the rows, but never the only example of an MR."""
+    seen, spare = set(), []
+    for row in rows:
+        if (mr := delexicalize_mr(domain, row.mr)) in seen:
+            spare.append(row)
+        seen.add(mr)
+    dev = set(random.Random(0).sample(spare, min(len(spare), len(rows) // 10)))
+    return [row for row in rows if row not in dev], [row for row in rows if row in dev]
