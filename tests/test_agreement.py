@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from cznlg.errors import InputError
 from cznlg.morphology import Form, get_morphology
 from cznlg.realization.finish import finish
 from cznlg.realization.languages import get_syntax
@@ -98,6 +99,10 @@ Našla jsem podnik jménem X-ananta . | Našla jsem podnik jménem Ananta.
 Lze doporučit X-ananta . | Lze doporučit Anantu.
 Zavolejte panu X-novak . | Zavolejte panu Janu Novákovi.
 Děkujeme X-novak . | Děkujeme Janu Novákovi.
+Dobrý den , X-novak . | Dobrý den, Jane Nováku.
+Vážený pane X-novak , děkujeme . | Vážený pane Jane Nováku, děkujeme.
+Pošlu to X-novak . | Pošlu to Janu Novákovi.
+Spoj mezi X-zlin a X-karlin nejede . | Spoj mezi Zlínem a Karlínem nejede.
 Je to před X-ananta . | Je to před Anantou.
 Jde o X-ananta . | Jde o Anantu.
 Vím o X-ananta . | Vím o Anantě.
@@ -177,9 +182,7 @@ Můžete tu X-dinner_lunch . | Můžete tu povečeřet nebo se naobědvat.
 Přejete si X-stay ? | Přejete si ubytovat se?
 """)
 # One sentence for 1, for 3 and for 5; each is a template for every other number.
-COUNTED = [
-    [line.strip() for line in group.strip().splitlines()]
-    for group in """
+COUNTED = """
     Našla jsem 1 levnou restauraci, která je vhodná pro děti a podává obědy.
     Našla jsem 3 levné restaurace, které jsou vhodné pro děti a podávají obědy.
     Našla jsem 5 levných restaurací, které jsou vhodné pro děti a podávají obědy.
@@ -187,6 +190,14 @@ COUNTED = [
     Je tu 1 další hotel vhodný pro rodiny.
     Jsou tu 3 další hotely vhodné pro rodiny.
     Je tu 5 dalších hotelů vhodných pro rodiny.
+
+    Je tu 1 restaurace se zahradou, která je levná a má terasu.
+    Jsou tu 3 restaurace se zahradou, které jsou levné a mají terasu.
+    Je tu 5 restaurací se zahradou, které jsou levné a mají terasu.
+
+    Tady se nachází 1 restaurace, která má terasu.
+    Tady se nachází 3 restaurace, které mají terasu.
+    Tady se nachází 5 restaurací, které mají terasu.
 
     1 pokoj je volný a má balkon.
     3 pokoje jsou volné a mají balkon.
@@ -243,8 +254,7 @@ COUNTED = [
     Máme 1 nový notebook.
     Máme 3 nové notebooky.
     Máme 5 nových notebooků.
-    """.split("\n\n")
-]
+"""
 COUNTS = table("""
 Mám X-21 restaurace . | Mám 21 restaurací.
 Jsou tu X-22 restaurace . | Je tu 22 restaurací.
@@ -257,6 +267,11 @@ X-5 restaurace jsou X-cheap . | 5 restaurací je levných.
 Jsou tu X-5 X-cheap X-hotel . | Je tu 5 levných hotelů.
 Jsou tu X-1 X-hotel , které jsou drahé . | Je tu 1 hotel, který je drahý.
 Mám X-1 hotely . Jsou vhodné pro děti . | Mám 1 hotel. Je vhodný pro děti.
+Jsou tu X-3 restaurace s terasou , která je krytá | Jsou tu 3 restaurace s terasou, která je krytá.
+X-5 hotely leží blízko . Jsou levné . | 5 hotelů leží blízko. Jsou levné.
+Mám X-1 hotely a všechny jsou levné . | Mám 1 hotel a je levný.
+Vaše přání splňují X-1 hotely . | Vaše přání splňuje 1 hotel.
+Stojí X-125 liber . | Stojí 125 liber.
 Mám X-1 pokoje , kam mohou děti . | Mám 1 pokoj, kam mohou děti.
 """)
 
@@ -268,8 +283,9 @@ def test_a_template_is_filled_from_grammar_alone(template: str, text: str) -> No
     assert CZECH.agree(pieces) == pieces
 
 
-@pytest.mark.parametrize("group", COUNTED, ids=lambda group: group[0])
-def test_a_template_for_one_number_serves_every_other(group: list[str]) -> None:
+@pytest.mark.parametrize("lines", COUNTED.split("\n\n"), ids=lambda lines: lines[:40])
+def test_a_template_for_one_number_serves_every_other(lines: str) -> None:
+    group = [row[0] for row in table(lines)]
     for written, old in zip(group, "135", strict=True):
         for text, new in zip(group, "135", strict=True):
             pieces = chosen(pieces_of(written.replace(old, f"X-{new}")))
@@ -349,3 +365,10 @@ def test_no_jumble_of_words_loses_a_value_or_fails() -> None:
         words = [piece.text for piece in pieces]
         words.insert(start, "oběd")
         CZECH.swap_phrase(words, start, start + 1, VALUES["lunch"].forms, VALUES["dinner"].forms)
+
+
+def test_a_long_list_is_inflected_and_an_endless_text_refused() -> None:
+    pieces = chosen(pieces_of("Je poblíž X-zlin" + " , X-karlin" * 100))
+    assert pieces[-1].text == "Karlína"
+    with pytest.raises(InputError, match="limit is 1,000"):
+        CZECH.agree(pieces * 5)

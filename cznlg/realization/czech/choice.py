@@ -13,7 +13,6 @@ from .features import (
     CASES,
     FEMININE,
     GEN,
-    INS,
     NEUTER,
     NOM,
     PLURAL,
@@ -31,6 +30,7 @@ from .values import Paradigm, paradigm, starts_with_preposition
 from .words import NOMINAL, Part, analyse
 
 _ENDING = re.compile(r"(ov|n)?[aáeéěiíoyýuů]+(ch|mi?|ho|mu)?$")
+_THERE = ("tu", "zde", "tam", "tady", "kde")
 _VERBS = (Part.INFINITIVE, Part.PRESENT, Part.PAST)
 
 
@@ -113,9 +113,9 @@ def _words(s: Sentence, members: list[int], index: int, value: Paradigm) -> list
     fixed = [*value.select(Part.OTHER)]
     if written or before.part in (Part.PREPOSITION, Part.NUMBER):
         return nouns + fixed or _elliptic(s, first, value, written)
-    if has_noun and before.part is Part.ADJECTIVE and before.text not in known.MODAL_ADJECTIVES:
-        if phrase_start(s, first, s.words[first].mask)[0] < first:
-            return nouns
+    modified = has_noun and phrase_start(s, first, s.words[first].mask)[0] < first
+    if modified and before.text not in known.MODAL_ADJECTIVES:
+        return nouns
     if certain:
         return verbs
     if has_noun:
@@ -131,13 +131,10 @@ def _attributes(s: Sentence, members: list[int], value: Paradigm, written: int) 
     if (other := s.filler(head)) and s.words[head].part is Part.NOUN:
         # In "levné večerní menu", the next value is an attribute too.
         further, its_mask = head_after(s, head)
-        if (
-            further == head + 1
-            and not s.filler(further)
-            and Part.ADJECTIVE in paradigm(other).parts
-        ):
-            if s.words[further].lemma not in known.PEOPLE:
-                head, mask = further, its_mask
+        compound = further == head + 1 and not s.filler(further)
+        thing = s.words[further].lemma not in known.PEOPLE
+        if compound and thing and Part.ADJECTIVE in paradigm(other).parts:
+            head, mask = further, its_mask
     start, mask = phrase_start(s, members[0], mask)
     wanted = _wanted(s, start, head, mask, written)
     if not wanted and Part.NOUN not in value.parts:
@@ -242,12 +239,13 @@ def _predicates(s: Sentence, clause: Clause, members: list[int], value: Paradigm
     forms = _collocated(s, first, subject, forms)
     if sure:
         return forms + phrases
-    there = any(w.text in ("tu", "zde", "tam", "tady") for w in s.words[clause.start : clause.end])
-    there = there or s.words[clause.start].part is Part.PREPOSITION
-    there = (there or s.words[clause.start - 1].text == "kde") and s.words[
-        clause.verb
-    ].mask & SINGULAR
-    return states + forms + phrases if there else forms + states + phrases
+    # "Je tu levno" has a place and no subject.
+    there = s.words[clause.start].part is Part.PREPOSITION or any(
+        s.words[at].text in _THERE for at in range(clause.start - 1, clause.end)
+    )
+    if there and s.words[clause.verb].mask & SINGULAR:
+        return states + forms + phrases
+    return forms + states + phrases
 
 
 def _subject(s: Sentence, clause: Clause) -> tuple[int, int, bool]:
@@ -288,7 +286,7 @@ def _subject(s: Sentence, clause: Clause) -> tuple[int, int, bool]:
 
 
 def _is_degree(adverb: Form, value: Paradigm) -> bool:
-    """ "Středně" says nothing without the adjective that it has in "středně drahý"."""
+    """The adverb "středně" says nothing without the adjective that it has in "středně drahý"."""
     return any(form.text.startswith(adverb.text + " ") for form in value.select(Part.ADJECTIVE))
 
 

@@ -9,6 +9,7 @@ from .features import (
     GEN,
     INS,
     LOC,
+    NEUTER,
     NOM,
     PLURAL,
     SINGULAR,
@@ -18,6 +19,7 @@ from .features import (
 )
 from .government import (
     bare_nouns,
+    cases,
     is_attribute,
     phrase_start,
     resumption,
@@ -47,7 +49,8 @@ def agree_postposed(s: Sentence, head: int, old: int, new: int) -> None:
                 continue
             if word.text == "všechny" and not new & PLURAL:
                 s.delete(at)
-                return agree_postposed(s, head, old, new)
+                agree_postposed(s, head, old, new)
+                return
             s.inflect(at, new)
         clause = s.after(clause)
         if clause and (clause.opener is Part.STOP or clause.subordinate or clause.has_verb):
@@ -88,13 +91,16 @@ def agree_predicate(
         if resumed is None:
             return
         clause = resumed
-    shown = numbers_of(s.words[clause.verb].mask)
+    first_verb = s.words[clause.verb].mask
+    shown = numbers_of(first_verb)
     was = shown & numbers_of(was) or shown
     copula = inserted = False
     current: Clause | None = clause
     while current:
         if current is not clause:
-            if current.opener is Part.STOP and (clause.subordinate or not current.copula):
+            # After "5 hotelů", the next sentence is in the plain plural.
+            carries_on = current.copula and not clause.subordinate and adjective & NOM
+            if current.opener is Part.STOP and not carries_on:
                 return
             if current.subordinate or (inserted and current.opener is Part.CONJUNCTION):
                 inserted = True
@@ -102,7 +108,11 @@ def agree_predicate(
                 # After a comma, a relative clause has given way to the main one.
                 if clause.subordinate and current.opener is Part.COMMA and not _lists(s, current):
                     return
-                if _has_own_subject(s, current) or not s.words[current.verb].mask & was:
+                # A plural with no subject may be anyone: "a vaří tu dobře".
+                same = s.words[current.verb].mask & was or (current.copula and adjective & NOM)
+                # So may a neuter: "a bylo pozdě".
+                neuter = s.words[current.verb].mask == NEUTER & SINGULAR != first_verb
+                if _has_own_subject(s, current) or not same or neuter:
                     return
                 inserted = False
         if not inserted and not current.personal:
@@ -126,7 +136,9 @@ def _has_own_subject(s: Sentence, clause: Clause) -> bool:
     if clause.infinitive >= 0 and (clause.copula or known.OWNS_SE.match(verb)):
         return s.words[clause.infinitive].text != "být"
     end = clause.end if takes_no_object(s, clause) else clause.verb
-    subjectless = clause.copula and s.words[clause.end - 1].text in ("levno", "draho", "líto")
+    last, following = s.words[clause.end - 1].text, s.words[clause.end : clause.end + 2]
+    stated = last.endswith("é") and following[-1].text in ("že", "zda", "aby", "jestli")
+    subjectless = clause.copula and (stated or last in ("levno", "draho", "líto"))
     return subjectless or subject_before(s, clause, end) >= 0
 
 
@@ -136,10 +148,16 @@ def _names_a_class(s: Sentence, clause: Clause, head: int) -> bool:
     return any(at != head and s.words[at].mask & (NOM | INS) for at in nouns)
 
 
-def _follows_class(s: Sentence, clause: Clause, index: int, head: int) -> bool:
-    """In "Savoy je restaurace v centru vhodná pro děti", the adjective is the noun's."""
+def _is_predicate(s: Sentence, clause: Clause, index: int, head: int) -> bool:
+    mask = s.words[index].mask
+    if not _is_free(s, index) or not mask & (NOM | GEN & PLURAL) or _claimed(s, index, -1):
+        return False
+    # In "Savoy je restaurace v centru vhodná pro děti", the adjective is the noun's.
     nouns = bare_nouns(s, clause, clause.verb + 1, index)
-    return any(at != head and s.words[at].mask & s.words[index].mask for at in nouns)
+    if any(at != head and s.words[at].mask & mask for at in nouns):
+        return False
+    # Between the subject and its verb, it is an attribute.
+    return not head < index < clause.verb or s.words[head].part is Part.RELATIVE
 
 
 def _agree_clause(s: Sentence, clause: Clause, head: int, verb: int, adjective: int) -> None:
@@ -148,17 +166,10 @@ def _agree_clause(s: Sentence, clause: Clause, head: int, verb: int, adjective: 
         if word.part in (Part.PRESENT, Part.PAST) or (word.part is Part.PASSIVE and adjective):
             if not word.personal:
                 s.inflect(at, verb)
-        elif adjective and _is_free(s, at) and word.mask & (NOM | GEN & PLURAL):
-            # An adjective after the subject is its attribute, and "něco levného" has its own.
-            if (
-                (at > clause.verb or at < head)
-                and not _claimed(s, at, -1)
-                and not _follows_class(s, clause, at, head)
-            ):
-                old = word.mask
-                s.inflect(at, adjective)
-                if at == clause.end - 1 and s.words[at].mask != old:
-                    agree_relatives(s, at, in_any_case(old & NOM), in_any_case(adjective))
+        elif adjective and _is_predicate(s, clause, at, head):
+            s.inflect(at, adjective)
+            if at == clause.end - 1 and s.words[at] is not word:
+                agree_relatives(s, at, in_any_case(word.mask & NOM), in_any_case(adjective))
 
 
 def agree_relatives(s: Sentence, head: int, old: int, new: int) -> None:
@@ -168,17 +179,28 @@ def agree_relatives(s: Sentence, head: int, old: int, new: int) -> None:
     while clause and clause.opener is not Part.STOP:
         pronoun = s.words[clause.relative]
         if clause.relative >= 0 and (not passed_verb or clause.opener is Part.CONJUNCTION):
-            if case := _relative_case(s, clause, pronoun.mask & old):
-                if case == NOM:
-                    agree_predicate(
-                        s, clause, clause.relative, new, new & NOM, pronoun.mask & old & NOM
-                    )
-                s.inflect(clause.relative, new & case)
-        elif not passed_verb and s.words[clause.start - 1].text in ("jejíž", "jehož", "jejichž"):
-            if (possessive(old) + "ž" == s.words[clause.start - 1].text) or old == ANY:
-                s.put(clause.start - 1, possessive(new) + "ž")
+            governed = clause.relative > clause.start
+            right = pronoun.mask & new & (ANY if governed else NOM | ACC)
+            readings = right if _relative_case(s, clause, right) else pronoun.mask & old
+            case = _relative_case(s, clause, readings)
+            if case == NOM:
+                agree_predicate(s, clause, clause.relative, new, new & NOM, readings & NOM)
+            s.inflect(clause.relative, new & case)
+        elif not passed_verb and _referent(s.words[clause.start - 1].text) & old:
+            s.put(clause.start - 1, possessive(new) + "ž")
         passed_verb = passed_verb or clause.has_verb
         clause = s.after(clause)
+
+
+def nouns_after(s: Sentence, head: int) -> int:
+    """The genders and numbers of the nouns between a head and the end of its clause."""
+    mask = 0
+    for at in range(head + 1, s.clause(head).end):
+        if s.words[at].part is Part.NOUN:
+            start, readings = phrase_start(s, at, s.words[at].mask)
+            fitting = (each & readings for each in cases(s, start, at) if each & readings)
+            mask |= in_any_case(next(fitting, readings))
+    return mask
 
 
 def _relative_case(s: Sentence, clause: Clause, mask: int) -> int:
@@ -191,7 +213,7 @@ def _relative_case(s: Sentence, clause: Clause, mask: int) -> int:
         is_object = (
             clause.personal
             or s.words[clause.verb].text in ("lze", "nelze")
-            or (clause.copula and clause.infinitive >= 0)
+            or any(w.text in known.MODAL_ADJECTIVES for w in s.words[clause.start : clause.end])
             or any(s.words[at].mask & agreeing for at in others)
             or not mask & agreeing
         )
@@ -225,11 +247,11 @@ def agree_references(s: Sentence, head: int, old: int, new: int) -> None:
 
 
 def _referent(pronoun: str) -> int:
-    if pronoun == "jejich":
+    if pronoun in ("jejich", "jejichž"):
         return PLURAL
     if pronoun == "ji" or pronoun.startswith("její"):
         return FEMININE & SINGULAR
-    return SINGULAR & ~FEMININE if pronoun in ("ho", "jej", "jeho") else 0
+    return SINGULAR & ~FEMININE if pronoun in ("ho", "jej", "jeho", "jehož") else 0
 
 
 def _may_be_referred_to(s: Sentence, index: int) -> bool:
@@ -249,6 +271,12 @@ def agree_subjectless(s: Sentence, head: int, old: int, new: int) -> None:
             if _has_own_subject(s, clause):
                 return
             fits = s.words[clause.verb].mask & old
-            if clause.copula and fits and clause.opener in (Part.SUBORDINATOR, Part.STOP):
+            every = s.words[clause.start].text == "všechny" and not new & PLURAL
+            if fits and every and clause.start + 1 == clause.verb:
+                s.delete(clause.start)
+                clause = s.clause(clause.start)
+            elif not (clause.copula and clause.opener in (Part.SUBORDINATOR, Part.STOP)):
+                fits = 0
+            if fits:
                 agree_predicate(s, clause, head, new, new & NOM, old)
         clause = s.after(clause)

@@ -3,7 +3,7 @@
 import re
 
 from . import vocabulary as known
-from .features import ACC, ANY, DAT, GEN, INS, LOC, NOM, PLURAL, SINGULAR, cases_of
+from .features import ACC, ANY, DAT, GEN, INS, LOC, NOM, PLURAL, SINGULAR, VOC, cases_of
 from .sentence import Clause, Sentence
 from .words import NOMINAL, Part
 
@@ -95,8 +95,10 @@ def cases(s: Sentence, start: int, head: int) -> tuple[int, ...]:
     if before.text in ("než", "jako"):
         return NOM, ACC
     clause = s.clause(head)
+    if s.kind(head) == "person" and _is_address(s, clause, start, head):
+        return VOC, NOM, ACC
     conjunct = s.words[start - 2].part in NOMINAL and start > 1
-    if conjunct and (before.text == "i" or (start == clause.start and _is_fragment(s, clause))):
+    if conjunct and (before.text == "i" or (start == clause.start and _continues(s, clause))):
         mine, other = s.filler(head), s.filler(start - 2)
         if before.text == "," and mine and other and mine.slot != other.slot:
             # An address after its district is given as a label.
@@ -105,12 +107,32 @@ def cases(s: Sentence, start: int, head: int) -> tuple[int, ...]:
     return _role(s, clause, start, head)
 
 
-def _is_fragment(s: Sentence, clause: Clause) -> bool:
-    verbless = not clause.has_verb and clause.infinitive < 0
-    return verbless and clause.opener in (Part.CONJUNCTION, Part.COMMA)
+def _is_address(s: Sentence, clause: Clause, start: int, head: int) -> bool:
+    """Whether a person is spoken to: "Dobrý den, Petře"."""
+    if (clause.start, clause.end) != (start, head + 1) or s.words[start - 2].part is Part.NAME:
+        return False
+    if clause.opener is Part.COMMA:
+        return True
+    following = s.after(clause)
+    spoken = following is not None and following.has_verb and not following.subordinate
+    return clause.opener is Part.STOP and s.words[head + 1].text == "," and spoken
+
+
+def _continues(s: Sentence, clause: Clause) -> bool:
+    """Whether what follows a comma or conjunction is more of the phrase before it."""
+    if clause.opener not in (Part.CONJUNCTION, Part.COMMA):
+        return False
+    if not clause.has_verb and clause.infinitive < 0:
+        return True
+    # "Spoj mezi Zlínem a Brnem nejede" has its only verb after both.
+    earlier = s.before(clause)
+    return clause.opener is Part.CONJUNCTION and earlier is not None and not earlier.has_verb
 
 
 def _as_conjunct(s: Sentence, other: int) -> tuple[int, ...]:
+    links = (Part.COMMA, Part.CONJUNCTION)
+    while s.words[other - 1].part in links and s.words[other - 2].part in NOMINAL:
+        other -= 2
     start, mask = phrase_start(s, other, s.words[other].mask)
     return tuple(cases_of(each & mask) for each in cases(s, start, other) if each & mask)
 
@@ -157,7 +179,7 @@ def _after_noun(s: Sentence, start: int, head: int) -> tuple[int, ...]:
     if s.words[head].part is Part.NAME:
         if lemma in known.TITLES or (kind == "person" and lemma not in known.RELATIONAL):
             rest = () if lemma in known.TITLES else (GEN, NOM)
-            return (*_as_conjunct(s, start - 1), *rest) or (NOM,)
+            return (*_as_conjunct(s, start - 1), *rest) or (cases_of(noun.mask),)
         if lemma in known.PLACE_CLASSIFIERS and kind != "name":
             if lemma == "adresa" and kind != "place":
                 return GEN, NOM
@@ -201,7 +223,7 @@ def takes_no_object(s: Sentence, clause: Clause) -> bool:
 
 
 def _impersonal(s: Sentence, clause: Clause) -> bool:
-    """ "Lze najít", "je možné najít", "podařilo se najít"."""
+    """True of "lze najít", "je možné najít", "podařilo se najít"."""
     if clause.infinitive < 0 or s.words[clause.infinitive].text == "být":
         return False
     verb = s.words[clause.verb].text
@@ -252,6 +274,8 @@ def _role(s: Sentence, clause: Clause, start: int, head: int) -> tuple[int, ...]
     for pattern, case in known.VERB_CASES:
         if pattern.match(verb) and (clause.personal or head > clause.verb):
             return case, ACC, NOM
+    if s.kind(head) == "person" and clause.personal and known.HAS_RECIPIENT.match(verb):
+        return DAT, ACC
     if _impersonal(s, clause) or (clause.verb < 0 and not clause.copula):
         return (ACC,)
     if clause.copula:

@@ -19,14 +19,14 @@ from .features import (
 from .government import bare_nouns, cases, phrase_start, resumption, subject_before
 from .sentence import Sentence
 from .values import starts_with_preposition
-from .words import NOMINAL, Part, analyse, inflected
+from .words import NOMINAL, Part
 
 # Stands in for a missing classifier where two short prepositions would meet: "do místa U Fleků".
 _ANY_PLACE = "místo"
 
 
 def drop_doubled_classifier(s: Sentence, index: int) -> None:
-    """ "V hotelu Hotel Evropa" becomes "v Hotelu Evropa"."""
+    """Turn "v hotelu Hotel Evropa" into "v Hotelu Evropa"."""
     noun, name = s.words[index - 1], s.words[index]
     if noun.part is not Part.NOUN or s.filler(index - 1) or len(s.members(index)) > 1:
         return
@@ -70,8 +70,6 @@ def carry_preposition(s: Sentence, index: int) -> None:
         morphology = get_morphology("cs", dictionary=False)
         if at_place and case == LOC:
             s.put(index - 1, morphology.place_preposition(noun) or before.text)
-        if before.text in ("ve", "ke", "se", "ze"):
-            s.put(index - 1, morphology.vocalize(s.words[index - 1].text, noun))
         for word in reversed(morphology.inflect(noun, number, "word").text.split()):
             s.insert(index, word)
 

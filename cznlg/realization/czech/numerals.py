@@ -6,7 +6,6 @@ from . import concord
 from . import vocabulary as known
 from .features import (
     ACC,
-    ANY,
     GEN,
     INS,
     LOC,
@@ -37,7 +36,7 @@ _MANY = GEN & PLURAL
 
 
 def number_class(value: str) -> str:
-    """ "one", "few" (2 to 4), "many" or "fraction"; "" for what is not a number in digits."""
+    """One of "one", "few" (2 to 4), "many" or "fraction"; "" for what is not a number in digits."""
     value = _RANGE_START.sub("", value)
     if whole := _WHOLE.fullmatch(value):
         digits = whole[1].lstrip("0")
@@ -97,7 +96,7 @@ def _direct_case(s: Sentence, start: int, head: int) -> int:
         return ACC if other >= 0 else NOM
     # "Snídaně podává 5 restaurací": the noun before the verb may be its object.
     earlier_nouns = bare_nouns(s, clause, clause.start, start)
-    fronted = earlier_nouns and (other < 0 or s.kind(other) == "word")
+    fronted = earlier_nouns and (other < 0 or s.kind(other) == "word" or "splň" in verb)
     return NOM if fronted and s.words[earlier_nouns[0]].part is Part.NOUN else ACC
 
 
@@ -115,42 +114,45 @@ def agree_count(s: Sentence, index: int) -> None:
         return
     start, mask = phrase_start(s, head, s.words[head].mask)
     case = phrase_case(s, start, head, mask)
-    readings = _as_written(s, head, mask, case, size)
-    if not readings:
-        return
-    gender = genders_of(readings)
-    new = counted(size, case) & gender
-    s.inflect(head, new, readings)
+    written = _as_written(s, head, mask, case, size)
+    gender = genders_of(written & counted(size, case) or written)
+    new, original = counted(size, case) & gender, list(s.pieces)
+    s.inflect(head, new, written)
     if not s.words[head].mask & new:
         return
     concord.agree_attributes(s, start, head, new)
     s.inflect(index, gender & case)
-    # A value took its form from the count, so it says nothing of what the template was meant for.
-    old = (ANY if s.filler(head) else numbers_of(readings)) & gender
     meant = gender & (SINGULAR if size == "one" else PLURAL)
-    clause = s.clause(head)
+    if s.filler(head):
+        # A value took its form from the count, and says nothing of what the template was meant for.
+        written = gender & (case | _MANY)
     if case == NOM and _is_subject(s, start, head):
         verb = meant if size in ("one", "few") else NEUTER & SINGULAR
-        was = ANY if s.filler(head) else PLURAL if readings & NOM & PLURAL else SINGULAR
-        concord.agree_predicate(s, clause, head, verb, new, was)
+        was = numbers_of(written & NOM) | (SINGULAR if written & _MANY else 0)
+        concord.agree_predicate(s, s.clause(head), head, verb, new, was)
     if s.words[head].lemma in known.UNITS:
         return
-    concord.agree_postposed(s, head, old & (case | _MANY) if s.filler(head) else readings, new)
-    if not old & meant or s.filler(head):
+    concord.agree_postposed(s, head, written & gender, new)
+    old = numbers_of(written) & gender & ~meant
+    if s.pieces == original:
+        # "Restaurace" has both numbers, so a later word may be right and mean another noun.
+        old &= ~concord.nouns_after(s, head)
+    if old:
         concord.agree_relatives(s, head, old, meant)
         concord.agree_subjectless(s, head, old, meant)
         concord.agree_references(s, head, old, meant)
 
 
 def _as_written(s: Sentence, head: int, mask: int, case: int, size: str) -> int:
-    """The readings of the noun as the template has it: for this number if it can be, or another."""
+    """The readings of the noun as the template has it, for whichever number that was."""
+    if not case:
+        return 0
+    options = counted("one", case) | counted("few", case) | counted("many", case)
     word = s.words[head]
-    options = [counted(each, case) for each in (size, "few", "many", "one")]
-    if word.paradigms:
-        # An unknown noun keeps to its likeliest lemma that some number allows.
-        likeliest = likeliest_paradigm(word, mask & (options[1] | options[2] | options[3]))
-        mask &= readings_of(word.text, likeliest) or mask
-    return next((mask & each for each in (*options, ANY) if mask & each), 0) if case else 0
+    # Of an unknown noun's lemmas, take one that makes the template right: "5 liber" is no "liber".
+    right = mask & counted(size, case) if size != "one" else 0
+    mask &= readings_of(word.text, likeliest_paradigm(word, right or mask & options)) or mask
+    return mask & options or mask
 
 
 def _is_subject(s: Sentence, start: int, head: int) -> bool:

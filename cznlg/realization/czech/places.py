@@ -1,5 +1,8 @@
 """The preposition that a place takes, and the vowel that a preposition gains."""
 
+import re
+from collections.abc import Container
+
 from ...morphology import get_morphology
 from . import vocabulary as known
 from .features import ACC, GEN, LOC, in_any_case
@@ -8,6 +11,9 @@ from .sentence import Sentence
 from .words import Part
 
 _VOCALIZING = frozenset(("v", "ve", "s", "se", "z", "ze", "k", "ke", "od", "ode"))
+
+
+_CLASH = re.compile(r"v [vf]|[sz] [szšž]|k [kg]|\w+ mn(e|ě|ou)$")
 
 
 def agree_place(s: Sentence, index: int) -> None:
@@ -57,8 +63,8 @@ def _preposition(s: Sentence, start: int, first: int, member: int, written: str)
     return (written if filler.where == "v" else "na"), 0
 
 
-def vocalize(s: Sentence, changed: range = range(0)) -> None:
-    """Add the vowel wherever it is needed, but take it away only before a value or a changed word.
+def vocalize(s: Sentence, changed: Container[int]) -> None:
+    """Set the vowel before a value or a changed word, and elsewhere add it where sounds clash.
 
     Many words allow both, and the template's own choice is then as good as ours.
     """
@@ -69,6 +75,6 @@ def vocalize(s: Sentence, changed: range = range(0)) -> None:
             if following.text in ("", "sebou"):
                 continue
             said = morphology.vocalize(word.text, following.text)
-            ours = s.filler(at + 1) or at + 1 in changed
-            if len(said) > len(word.text) or (ours and said != word.text):
+            ours = s.filler(at + 1) or at in changed or at + 1 in changed
+            if said != word.text and (ours or _CLASH.match(f"{word.text} {following.text}")):
                 s.put(at, said)

@@ -116,5 +116,6 @@ def _resumes(s: Sentence, clause: Clause) -> bool:
     while earlier and (earlier.subordinate or earlier.opener is Part.CONJUNCTION):
         if earlier.start == 0 or s.words[earlier.start - 2].part is Part.STOP:
             return False
-        earlier, inserted = s.before(earlier), inserted or earlier.subordinate
+        inserted = inserted or earlier.subordinate
+        earlier = s.before(earlier)
     return inserted and earlier is not None and not earlier.has_verb

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ...errors import InputError
 from ...morphology import Form
 from ...text import PLACEHOLDER
 from ..syntax import Filler, Piece
@@ -11,6 +12,8 @@ from .features import ANY, GEN, INS, NOM, PLURAL
 from .values import paradigm
 from .words import NOMINAL, Part, Word, analyse, inflected
 
+# Far above any reply; the time to analyse a text grows faster than its length.
+MAX_TOKENS = 1000
 EDGE = Word("", Part.STOP)
 _BREAKS = (Part.COMMA, Part.CONJUNCTION, Part.SUBORDINATOR, Part.STOP)
 _LINKS = (Part.COMMA, Part.CONJUNCTION)
@@ -46,6 +49,11 @@ class Sentence:
     """`words` ends with EDGE, which is thus found both before the first word and after the last."""
 
     def __init__(self, pieces: Sequence[Piece]) -> None:
+        if len(pieces) > MAX_TOKENS:
+            raise InputError(
+                f"The text has {len(pieces):,} words and marks, and the limit is {MAX_TOKENS:,}. "
+                "Split it into shorter ones."
+            )
         self.pieces = list(pieces)
         self.words = [_word(piece) for piece in pieces]
         self.words.append(EDGE)

@@ -22,7 +22,7 @@ _RULES: tuple[tuple[Callable[[Sentence, int], None], tuple[Part, ...]], ...] = (
 
 class CzechSyntax(Syntax):
     def value_class(self, filler: Filler) -> str:
-        """ "few" for a count of 1 to 4, whose singular `agree` makes, and "many" for the others."""
+        """A count is "few" from 1 to 4 (`agree` makes the singular), and otherwise "many"."""
         if filler.kind != "count":
             return ""
         return "few" if numerals.number_class(filler.value) in ("one", "few") else "many"
@@ -43,7 +43,9 @@ class CzechSyntax(Syntax):
                     rule(sentence, values[nth])
                     # A rule may add or drop words, though never a value.
                     values = _values(sentence)
-        places.vocalize(sentence)
+        written = {id(piece) for piece in pieces}
+        changed = {at for at, piece in enumerate(sentence.pieces) if id(piece) not in written}
+        places.vocalize(sentence, changed)
         return sentence.pieces
 
     def swap_phrase(

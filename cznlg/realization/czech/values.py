@@ -75,8 +75,16 @@ class Paradigm:
 
     def inflected(self, form: Form, mask: int) -> Form | None:
         """The same lemma in one of these readings."""
-        fitting = self.select(self.part_of(form), mask)
-        return next((each for each in fitting if each.lemma == form.lemma), None)
+        entries = self.parts[self.part_of(form)]
+        fitting = [each for readings, each in entries if readings & mask]
+        same = [each for each in fitting if each.lemma == form.lemma]
+        # Lists give one word two lemmas, and two words one; the nearest spelling settles both.
+        return max(same or fitting, key=lambda each: _shared(each.text, form.text), default=None)
+
+
+def _shared(a: str, b: str) -> int:
+    """How many letters two texts begin alike, their endings aside."""
+    return next((n for n in range(len(b) - 2, 0, -1) if a[:n] == b[:n]), 0)
 
 
 def _usual_first(forms: tuple[Form, ...]) -> list[Form]:

@@ -62,7 +62,9 @@ PRESENT = words(
        jí nají umožní zajistí zjistí potvrdí dovolí povolí letí odletí bydlí svítí fouká prší
        sněží rozumí stačí spojí přestoupí vystoupí nastoupí vyjde jede odjede přijede pojede
        dojede jde přijde půjde zajde najde vede bere vezme zve může chce začne nabídne nalezne
-       dostane zůstane poskytne pomůže přeje užije hraje peče roste vybere doufá omlouvá napadá říká"""
+       dostane zůstane poskytne pomůže přeje užije hraje peče roste vybere
+       chválí hodnotí cení tvrdí slíbí půjčí koupí uloží změní zruší pustí ušetří vrátí doufá
+       omlouvá napadá říká"""
 )
 # These add -ejí or -ějí in the plural, where the singular's form is standard too.
 PRESENT_IN_EJI = words("nabízí nachází pochází vychází prochází odjíždí přijíždí projíždí shání")
@@ -90,6 +92,9 @@ VERB_CASES = (
     ),
     (re.compile(r"(ne)?(zept|ptá|ptej|týk|účastn|zúčastn|všim)"), GEN),
     (re.compile(r"(ne)?(dispon|zabýv|pyšn|chlub|pochlub|vyznač|proslul)"), INS),
+)
+HAS_RECIPIENT = re.compile(
+    r"(ne)?(po(šl|sl|sí)|(na)?p[ií]š|(na)?psa|řek|říct|sděl|přede?[jáa]|vyři)"
 )
 TAKES_LOCATIVE = re.compile(
     r"(ne)?(zálež|závis|trv[áa]|ví|vědě|mluv|hovoř|uvaž|přemýšl|slyš|informa|informu)"
@@ -138,7 +143,8 @@ MEASURES = words(
 DEGREES = re.compile(r"(\w+ )?(nízk|nižš|vysok|vyšš|střední|prostřední|mírn)\w*")
 ORDINARY = re.compile(r"(normáln|běžn|průměrn|přijateln|dostupn|obvykl)\w+")
 UNITS = words(
-    "minuta hodina sekunda vteřina den noc týden měsíc rok metr kilometr koruna euro dolar procento"
+    "minuta hodina sekunda vteřina den noc týden měsíc rok metr kilometr koruna euro dolar procento "
+    "libra tisíc milion miliarda"
 )
 PEOPLE = words("dítě člověk host osoba rodina zákazník návštěvník student turista pes")
 # Other everyday nouns, so that their gender need not be guessed from an ending.

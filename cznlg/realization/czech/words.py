@@ -2,11 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cache, lru_cache
 
 from ...morphology import Form, get_morphology, tags
-
 from . import vocabulary as known
 from .features import (
     ANY,
@@ -20,7 +19,7 @@ from .features import (
 )
 
 
-class Part(Enum):
+class Part(IntEnum):
     NOUN = auto()
     NAME = auto()
     PRONOUN = auto()
@@ -177,7 +176,7 @@ def _by_ending(word: str) -> Word:
             return _agreeing(word, forms)
     if (match := _SOFT.fullmatch(word)) and (forms := _forms(match[1] + "í", "APC")):
         return _agreeing(word, forms)
-    if match := _PAST.fullmatch(word):
+    if (match := _PAST.fullmatch(word)) and not word.endswith("tel"):
         return Word(word, Part.PAST, _GENDERED[match[1]])
     if match := _PASSIVE.fullmatch(word):
         return Word(word, Part.PASSIVE, _GENDERED[match[2]])
