@@ -8,9 +8,10 @@ import typer
 
 from cznlg.errors import InputError
 
-from . import sheet
+from . import corpus, sheet
 from .check_slots import check_slots
 from .evaluate import evaluate
+from .experiment import experiment
 from .generate import generate
 from .inflect import inflect
 from .lexicalize import lexicalize
@@ -24,8 +25,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (train, generate, lexicalize, inflect, check_slots, evaluate, demo):
+for command in (train, generate, lexicalize, inflect, check_slots, evaluate, experiment, demo):
     app.command()(command)
+app.add_typer(corpus.app, name="corpus")
 app.add_typer(sheet.app, name="sheet")
 
 

@@ -130,6 +130,8 @@ Je na X-zlin . | Je ve Zlíně.
 Je ve X-karlin . | Je v Karlíně.
 Jede z X-zlin do X-smichov . | Jede ze Zlína na Smíchov.
 Jede na X-zlin . | Jede do Zlína.
+Chcete jízdenku na X-zlin ? | Chcete jízdenku do Zlína?
+Vlak stojí v X-smichov . | Vlak stojí na Smíchově.
 Vede od X-karlin do X-smichov . | Vede od Karlína do Smíchova.
 Záleží na X-karlin . | Záleží na Karlíně.
 Hledáte v X-karlin__smichov ? | Hledáte v Karlíně, nebo na Smíchově?
@@ -320,6 +322,10 @@ def test_a_language_model_is_offered_only_what_may_be_right(template: str, allow
     Nezáleží na této [ceně] | cena | druh jídla | Nezáleží na tomto druhu jídla
     Začneme s [cenou] | cena | styl | Začneme se stylem
     Jakou X-a [kuchyni] chcete ? | kuchyně | druh | Jaký X-a druh chcete ?
+    Kterou [cenu] chcete ? | cena | styl | Který styl chcete ?
+    Jakou si přejete [cenu] ? | cena | styl | Jaký si přejete styl ?
+    Kterou z [cen] chcete ? | cena | styl | None
+    Znáte [cenu] služby , kterou chci ? | cena | styl | None
     Je na [adrese] X-a | adresa | oblast | None
     Chcete [adresu] ? Znám ji . | adresa | telefon | None
     """),

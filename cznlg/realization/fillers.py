@@ -3,13 +3,20 @@
 from functools import lru_cache
 
 from ..mentions import Domain
+from ..morphology import Form
 from .syntax import Filler
 
 
 @lru_cache(maxsize=1 << 14)
 def make_filler(domain: Domain, slot: str, value: str) -> Filler:
     entry, inflector = domain.lexicon.slot(slot), domain.inflector
-    forms = inflector.forms(slot, value)
+    # Of a case's variants only the usual one is written, unless the lexicon lists the others.
+    usual: dict[tuple[str, str], Form] = {}
+    forms = tuple(
+        form
+        for form in inflector.forms(slot, value)
+        if usual.setdefault((form.lemma, form.tag[:12]), form) is form or form.source == "lexicon"
+    )
     lemma = forms[0].lemma
     has_place = entry.kind in ("place", "") or "where" in domain.lexicon.forms.get(lemma, {})
     where = inflector.preposition(lemma) if has_place else ""

@@ -206,7 +206,9 @@ def nouns_after(s: Sentence, head: int) -> int:
 def _relative_case(s: Sentence, clause: Clause, mask: int) -> int:
     before = s.words[clause.relative - 1]
     if before.part is Part.PREPOSITION:
-        order = known.PREPOSITIONS.get(before.text, (INS,))
+        order = (
+            (LOC,) if before.text in ("v", "ve") else known.PREPOSITIONS.get(before.text, (INS,))
+        )
     else:
         others = bare_nouns(s, clause, clause.relative + 1, clause.verb)
         agreeing = NOM & s.words[clause.verb].mask

@@ -140,7 +140,13 @@ def _as_conjunct(s: Sentence, other: int) -> tuple[int, ...]:
 def moves(s: Sentence, index: int) -> bool:
     """Whether the clause says where something goes, not where it is."""
     clause = s.clause(index)
-    return bool(known.MOTION.match(s.words[_lexical_verb(clause)].text))
+    journey = any(word.lemma in known.JOURNEYS for word in s.words[clause.start : index])
+    still = clause.copula or _stands(s, clause)
+    return bool(known.MOTION.match(s.words[_lexical_verb(clause)].text)) or (journey and not still)
+
+
+def _stands(s: Sentence, clause: Clause) -> bool:
+    return bool(known.INTRANSITIVE.match(s.words[_lexical_verb(clause)].text))
 
 
 def is_governed(s: Sentence, preposition: int, pattern: re.Pattern[str]) -> bool:
@@ -169,7 +175,8 @@ def _after_preposition(s: Sentence, at: int, head: int) -> tuple[int, ...]:
         return ACC, LOC
     # A place with a preposition, and no verb to say otherwise, is where something is.
     clause = s.clause(at)
-    still = clause.copula or clause.reflexive >= 0 or _intransitive(s, clause)
+    still = clause.copula or clause.reflexive >= 0 or _stands(s, clause)
+    still = still or (preposition == "na" and s.kind(head) == "place")
     return (rest,) if still and preposition != "o" and not moves(s, at) else allowed
 
 

@@ -1,7 +1,7 @@
 """A text as analysed words and clauses, with the edits that agreement makes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...errors import InputError
 from ...morphology import Form
@@ -63,6 +63,8 @@ class Sentence:
                     self.words[index] = Word(word.text, Part.JOINER)
             elif word.text == "se" and self._is_preposition(index):
                 self.words[index] = _PREPOSITION_SE
+            elif word.part is Part.RELATIVE and not self._has_antecedent(index):
+                self.words[index] = replace(word, part=Part.ADJECTIVE)
 
     def filler(self, index: int) -> Filler | None:
         return self.pieces[index].filler if 0 <= index < len(self.pieces) else None
@@ -158,6 +160,13 @@ class Sentence:
 
     def delete(self, index: int) -> None:
         del self.pieces[index], self.words[index]
+
+    def _has_antecedent(self, index: int) -> bool:
+        """False for the "který" of a question, which is an attribute like any other."""
+        while self.words[index := index - 1].part is not Part.STOP:
+            if self.words[index].part in (*NOMINAL, Part.ADJECTIVE, Part.PRONOUN):
+                return True
+        return False
 
     def _joins(self, index: int) -> bool:
         """Whether a comma or conjunction joins the members of a value or two attributes."""

@@ -1,6 +1,8 @@
 """One noun phrase in place of another, with the sentence made to agree."""
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 
 from ...morphology import Form, get_morphology, tags
 from ...text import tokenize
@@ -20,7 +22,7 @@ from .features import (
     in_any_case,
     of_tag,
 )
-from .government import cases, is_governed, phrase_start, subject_before
+from .government import cases, is_attribute, is_governed, phrase_start, subject_before
 from .places import vocalize
 from .sentence import Sentence
 from .words import Part, Word
@@ -45,7 +47,9 @@ def swap_phrase(
         s.words[at] = Word(s.words[at].text, Part.ADJECTIVE)
         at -= 1
     opening, mask = phrase_start(s, start, s.words[start].mask & ~VOC)
-    was = next((each & mask for each in cases(s, opening, start) if each & mask), mask)
+    allowed = [each & mask for each in cases(s, opening, start) if each & mask] or [mask]
+    # After a noun, a genitive cannot be told from a plural subject or object.
+    was = reduce(or_, allowed) if s.words[opening - 1].part is Part.NOUN else allowed[0]
     if was & SINGULAR and was & PLURAL:
         return None
     wanted = cases_of(was) & (SINGULAR if was & SINGULAR else PLURAL)
@@ -58,6 +62,8 @@ def swap_phrase(
         return None
     concord.agree_attributes(s, opening, start, now)
     clause = s.clause(start)
+    for at in _stray_questions(s, clause.start, opening):
+        s.inflect(at, now)
     if was & NOM and _is_subject(s, opening, start):
         concord.agree_predicate(s, clause, start, in_any_case(now), now, was)
     concord.agree_postposed(s, start, was, now)
@@ -93,8 +99,22 @@ def _unsure(s: Sentence, opening: int, head: int, was: int, now: int, old: Form,
             return where(new.lemma) != "na" or before.text != "na"
     if in_any_case(was) == in_any_case(now) or in_any_case(was) == ANY:
         return False
-    for at, word in enumerate(s.words):
-        stray = word.part is Part.ADJECTIVE and word.text.startswith(("jak", "kter", "nějak"))
-        if at > head and (word.text in _REFERRING or (stray and s.words[at + 1].part is Part.STOP)):
-            return True
-    return False
+    clause = s.clause(head)
+    if any(not s.words[at].mask & was for at in _stray_questions(s, clause.start, opening)):
+        return True
+    later = s.words[head + 1 :]
+    if any(_stray_questions(s, head + 1, len(s.pieces))):
+        return True
+    rivals = concord.nouns_after(s, head)
+    return any(w.text in _REFERRING or (w.part is Part.RELATIVE and w.mask & rivals) for w in later)
+
+
+def _stray_questions(s: Sentence, start: int, end: int) -> list[int]:
+    """Words such as "jakou" that stand apart from their noun: "Jakou si přejete kuchyni?"."""
+    return [
+        at
+        for at in range(start, end)
+        if s.words[at].part is Part.ADJECTIVE
+        and s.words[at].lemma in ("jaký", "který", "nějaký", "některý", "žádný")
+        and not is_attribute(s, at)
+    ]

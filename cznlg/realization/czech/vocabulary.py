@@ -63,6 +63,7 @@ PRESENT = words(
        sněží rozumí stačí spojí přestoupí vystoupí nastoupí vyjde jede odjede přijede pojede
        dojede jde přijde půjde zajde najde vede bere vezme zve může chce začne nabídne nalezne
        dostane zůstane poskytne pomůže přeje užije hraje peče roste vybere
+       pošle napíše řekne ukáže sežene
        chválí hodnotí cení tvrdí slíbí půjčí koupí uloží změní zruší pustí ušetří vrátí doufá
        omlouvá napadá říká"""
 )
@@ -93,9 +94,7 @@ VERB_CASES = (
     (re.compile(r"(ne)?(zept|ptá|ptej|týk|účastn|zúčastn|všim)"), GEN),
     (re.compile(r"(ne)?(dispon|zabýv|pyšn|chlub|pochlub|vyznač|proslul)"), INS),
 )
-HAS_RECIPIENT = re.compile(
-    r"(ne)?(po(šl|sl|sí)|(na)?p[ií]š|(na)?psa|řek|říct|sděl|přede?[jáa]|vyři)"
-)
+HAS_RECIPIENT = re.compile(r"(ne)?(po(šl|sl|sí)|(na)?p([ií]š|sa)|řek|říct|sděl|před[eáa]|vyři)")
 TAKES_LOCATIVE = re.compile(
     r"(ne)?(zálež|závis|trv[áa]|ví|vědě|mluv|hovoř|uvaž|přemýšl|slyš|informa|informu)"
 )
@@ -146,6 +145,7 @@ UNITS = words(
     "minuta hodina sekunda vteřina den noc týden měsíc rok metr kilometr koruna euro dolar procento "
     "libra tisíc milion miliarda"
 )
+JOURNEYS = words("cesta trasa jízda spoj spojení vlak autobus tramvaj let jízdenka lístek výlet")
 PEOPLE = words("dítě člověk host osoba rodina zákazník návštěvník student turista pes")
 # Other everyday nouns, so that their gender need not be guessed from an ending.
 NOUNS = (
