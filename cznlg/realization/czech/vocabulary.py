@@ -142,8 +142,8 @@ MEASURES = words(
 DEGREES = re.compile(r"(\w+ )?(nízk|nižš|vysok|vyšš|střední|prostřední|mírn)\w*")
 ORDINARY = re.compile(r"(normáln|běžn|průměrn|přijateln|dostupn|obvykl)\w+")
 UNITS = words(
-    "minuta hodina sekunda vteřina den noc týden měsíc rok metr kilometr koruna euro dolar procento "
-    "libra tisíc milion miliarda"
+    "minuta hodina sekunda vteřina den noc týden měsíc rok metr kilometr koruna euro dolar "
+    "procento libra tisíc milion miliarda"
 )
 JOURNEYS = words("cesta trasa jízda spoj spojení vlak autobus tramvaj let jízdenka lístek výlet")
 PEOPLE = words("dítě člověk host osoba rodina zákazník návštěvník student turista pes")
