@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+import cznlg
 from cznlg.errors import InputError
 from cznlg.morphology import Form, get_morphology
 from cznlg.realization.finish import finish
@@ -35,6 +36,11 @@ VALUES = {
     "fleku": value("name", "U Fleků", noun="restaurace"),
     "kopci": value("name", "Na Kopci"),
     "evropa": value("name", "Hotel Evropa"),
+    "ruze": value("name", "Tři růže", noun="restaurace"),
+    "jelen": value("name", "Červený jelen", noun="restaurace"),
+    "svejk": value("name", "Švejk restaurant", noun="restaurace"),
+    "namesti": value("place", "Rašínovo nábřeží 80", where="na"),
+    "amount": value("verbatim", "150 Kč"),
     "karlin": value("place", "Karlín", where="v"),
     "zlin": value("place", "Zlín", where="v"),
     "smichov": value("place", "Smíchov", where="na"),
@@ -123,6 +129,15 @@ Chcete X-cheap_dear hotel ? | Chcete levný nebo drahý hotel?
 Hledáte podnik na X-lunch_dinner ? | Hledáte podnik na oběd nebo večeři?
 Stojí to kolem X-range . | Stojí to kolem 100 až 200 Kč.
 Je to za X-span . | Je to od 100 do 200 Kč.
+Ceny jsou mezi X-range . | Ceny jsou mezi 100 a 200 Kč.
+Ceny se tu pohybují X-amount . | Ceny se tu pohybují kolem 150 Kč.
+Ceny se pohybují okolo X-amount . | Ceny se pohybují okolo 150 Kč.
+Ceny se pohybují X-span . | Ceny se pohybují od 100 do 200 Kč.
+Je v lokalitě X-dejvice . | Je v lokalitě Dejvice.
+Dejte si dobrý X-dinner . | Dejte si dobrou večeři.
+K dobrému X-dinner patří víno . | K dobré večeři patří víno.
+Pochutnáte si na X-czech kuchyni . | Pochutnáte si na české kuchyni.
+Patří do X-mid cenové kategorii . | Patří do střední cenové kategorie.
 """)
 PLACES = table("""
 Je v X-smichov . | Je na Smíchově.
@@ -148,6 +163,11 @@ Kromě X-fleku tu nic není . | Kromě restaurace U Fleků tu nic není.
 Zajděte do X-kopci . | Zajděte do místa Na Kopci.
 Bydlíte v hotelu X-evropa . | Bydlíte v Hotelu Evropa.
 Hotel X-evropa je drahý . | Hotel Evropa je drahý.
+Restaurace X-svejk je vhodná pro děti . | Švejk restaurant je vhodný pro děti.
+Nachází se v ulici X-namesti . | Nachází se na Rašínově nábřeží 80.
+Nachází se na ulici X-namesti . | Nachází se na Rašínově nábřeží 80.
+V X-jelen vaří dobře . | V restauraci Červený jelen vaří dobře.
+Je poblíž X-jelen . | Je poblíž Červeného jelena.
 """)
 NAMES = table("""
 X-barbar je vhodná pro děti a není drahá . | Kompas je vhodný pro děti a není drahý.
@@ -168,6 +188,16 @@ X-barbar je blízko a děti jsou tu vítány . | Kompas je blízko a děti jsou 
 X-barbar se nachází tady a vaří tu dobře . | Kompas se nachází tady a vaří tu dobře.
 X-ananta a X-barbar jsou levné . | Ananta a Kompas jsou levné.
 X-ananta je blízko a je možné tam platit kartou | Ananta je blízko a je možné tam platit kartou.
+X-ruze je tu , dobře se najíte a není drahá . | Tři růže jsou tu, dobře se najíte a nejsou drahé.
+X-ruze je levná . Je blízko Anděla . | Tři růže jsou levné. Jsou blízko Anděla.
+X-ruze je tu . Podává pivo . Jedná se o bar . | Tři růže jsou tu. Podávají pivo. Jedná se o bar.
+Adresa X-barbar je X-ulice . Je vhodná pro děti . | Adresa Kompasu je Dlouhá 12. Je vhodný pro děti.
+X-barbar má X-czech kuchyni . Je levná . | Kompas má českou kuchyni. Je levný.
+X-barbar je blízko . Byla otevřena loni . | Kompas je blízko. Byl otevřen loni.
+X-barbar má zahradu . Je krytá . | Kompas má zahradu. Je krytá.
+X-barbar je tu . Cena je 9 Kč . Je konečná . | Kompas je tu. Cena je 9 Kč. Je konečná.
+X-barbar má terasu a její telefon je 12 . | Kompas má terasu a jeho telefon je 12.
+Restaurace X-ananta je tu a jeho číslo je 12 . | Restaurace Ananta je tu a její číslo je 12.
 """)
 REFLEXIVES = table("""
 Můžete tu dobře X-lunch . | Můžete se tu dobře naobědvat.
@@ -275,6 +305,40 @@ Mám X-1 hotely a všechny jsou levné . | Mám 1 hotel a je levný.
 Vaše přání splňují X-1 hotely . | Vaše přání splňuje 1 hotel.
 Stojí X-125 liber . | Stojí 125 liber.
 Mám X-1 pokoje , kam mohou děti . | Mám 1 pokoj, kam mohou děti.
+Je tu X-1 X-cheap restaurace , které mají bar . | Je tu 1 levná restaurace, která má bar.
+Tady se nachází X-1 restaurace vhodné na oběd . | Tady se nachází 1 restaurace vhodná na oběd.
+Mám X-4 restaurace , které vaří a není drahá . | Mám 4 restaurace, které vaří a nejsou drahé.
+Mám X-5 restaurací , které je drahé . | Mám 5 restaurací, které jsou drahé.
+Mám X-5 restaurací podávající pivo . | Mám 5 restaurací podávajících pivo.
+Nejsou tu žádné restaurace , která je drahá . | Nejsou tu žádné restaurace, které jsou drahé.
+Mám X-4 hotely s parkovištěm , které je kryté . | Mám 4 hotely s parkovištěm, které je kryté.
+Máme hotely s parkovištěm , které je kryté . | Máme hotely s parkovištěm, které je kryté.
+""")
+# Slots that no lexicon describes: the values of X-a, the template and the text.
+UNDESCRIBED = table("""
+1 | Zbývá X-a volných míst . | Zbývá 1 volné místo.
+3 | Vlak má zpoždění X-a minut . | Vlak má zpoždění 3 minuty.
+5 | Čekají vás X-a přestupy . | Čeká vás 5 přestupů.
+1 | Pokoj je pro X-a dospělých . | Pokoj je pro 1 dospělého.
+2 | Jízdenka je pro X-a cestujících . | Jízdenka je pro 2 cestující.
+5 | Na nástupišti X-a vlaky nezastavují . | Na nástupišti 5 vlaky nezastavují.
+1998 | V roce X-a hotel vyhořel . | V roce 1998 hotel vyhořel.
+Petr | Dobrý den , X-a . | Dobrý den, Petře.
+Petr | Ahoj X-a , jak se máš ? | Ahoj Petře, jak se máš?
+Lucie | Milý X-a , máte zprávu . | Milá Lucie, máte zprávu.
+Anděl | Příští zastávka , X-a . | Příští zastávka, Anděl.
+Petr | Napište uživateli X-a . | Napište uživateli Petrovi.
+Horák | Objednám vás k lékaři X-a . | Objednám vás k lékaři Horákovi.
+Eva | Objednávka X-a je hotová . | Objednávka Evy je hotová.
+Eva, Petr | Pošlu to X-a . | Pošlu to Evě a Petrovi.
+Eva, Petr | X-a přijde zítra . | Eva a Petr přijdou zítra.
+Eva, Jana | X-a byl přihlášen . | Eva a Jana byly přihlášeny.
+středa | Přijďte v X-a . | Přijďte ve středu.
+leden | Otevíráme v X-a . | Otevíráme v lednu.
+pračka | Váš X-a byl odeslán . | Vaše pračka byla odeslána.
+zimní boty | X-a není skladem . | Zimní boty nejsou skladem.
+pizza | Hotel je známý X-a:7 . | Hotel je známý pizzou.
+Grand Hotel | Bydlíte v hotelu X-a . | Bydlíte v Grand Hotelu.
 """)
 
 
@@ -283,6 +347,19 @@ def test_a_template_is_filled_from_grammar_alone(template: str, text: str) -> No
     pieces = CZECH.agree(chosen(pieces_of(template)))
     assert finish(pieces, "cs") == text
     assert CZECH.agree(pieces) == pieces
+
+
+@pytest.mark.parametrize(("values", "template", "text"), UNDESCRIBED)
+def test_a_slot_needs_no_lexicon(values: str, template: str, text: str) -> None:
+    items = ",".join(f'a="{each}"' for each in values.split(", "))
+    assert cznlg.lexicalize(f"inform({items})", template, lang="cs") == text
+
+
+def test_a_form_without_a_tag_only_stands_in_for_a_missing_one() -> None:
+    forms = (Form("Kampa", "Kampa"), Form("Kampy", "Kampa", "NNFS2-----A----"))
+    place = Piece("X-area", Filler("area", "Kampa", "place", forms))
+    assert [form.text for form in CZECH.fitting([Piece("poblíž"), place], 1)] == ["Kampy"]
+    assert [form.text for form in CZECH.fitting([Piece("pro"), place], 1)] == ["Kampa"]
 
 
 @pytest.mark.parametrize("lines", COUNTED.split("\n\n"), ids=lambda lines: lines[:40])
@@ -303,6 +380,7 @@ def test_a_template_for_one_number_serves_every_other(lines: str) -> None:
     Hodí se na X-lunch . | oběd, obědy, obědě, obědu, obědech
     Můžete tu X-lunch . | naobědvat
     Je v oblasti X-dejvice . | Dejvic, Dejvice
+    Je blízko X-dejvice . | Dejvic
     """),
 )
 def test_a_language_model_is_offered_only_what_may_be_right(template: str, allowed: str) -> None:

@@ -67,3 +67,8 @@ def test_values_go_in_as_they_are(template: str, value: str, text: str) -> None:
 @given(st.text(min_size=1, max_size=12))
 def test_any_value_inside_a_sentence_is_kept_whole(value: str) -> None:
     assert finished("je to X-a , ano", value) == f"Je to {value}, ano."
+
+
+def test_a_doubled_full_stop_is_one_and_an_ellipsis_stays() -> None:
+    assert finish([Piece(token) for token in ("ano", ".", ".")], "cs") == "Ano."
+    assert finish([Piece(token) for token in ("ano", ".", ".", ".")], "cs") == "Ano..."

@@ -65,7 +65,12 @@ def finish(pieces: Sequence[Piece], lang: str) -> str:
             left = True
             sentence_starts = word != "." or not _dot_is_inside(pieces, index, style)
             right = word == "." and _initials(words, index)
-            if word == "." and index and pieces[index - 1].filler and out[-1][-1] in _END_MARKS:
+            # Three dots are an ellipsis; a second one alone is a slip.
+            doubled = (
+                words[max(index - 2, 0) : index + 2].count(".") == 2 and words[index - 1] == "."
+            )
+            ended = index and (pieces[index - 1].filler or doubled) and out[-1][-1] in _END_MARKS
+            if word == "." and ended:
                 continue
         elif word in ('"', "'"):
             # An apostrophe that opens nothing is the one of "the kids' menu".

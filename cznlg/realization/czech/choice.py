@@ -44,7 +44,8 @@ def fitting(s: Sentence, index: int, filler: Filler) -> tuple[Form, ...]:
         forms = _words(s, members, index, value)
     if index != members[0]:
         forms = _like(s, members[0], value, forms)
-    forms = forms or list(value.forms)
+    # A form without a tag fits every case, so it stands in only for one that is not listed.
+    forms = [form for form in forms if form.tag] or forms or list(value.forms)
     if len(forms) > 1:
         forms = [form for form in forms if not _doubles(s, index, form)] or forms
     distinct: dict[str, Form] = {}
@@ -357,13 +358,18 @@ def _like(s: Sentence, first: int, value: Paradigm, forms: list[Form]) -> list[F
 
 
 def _doubles(s: Sentence, index: int, form: Form) -> bool:
-    """Whether a form repeats the preposition or the classifier that the template has."""
+    """Whether a form repeats the template's preposition or classifier, or says "mezi ... až"."""
     if " " not in form.text:
         return False
     before = s.words[index - 1]
     if before.part is Part.ADVERB and s.words[index - 2].part is Part.PREPOSITION:
         before = s.words[index - 2]
     opening = form.text.split()[0]
+    if opening == "mezi" and " až " in form.text:
+        return True
+    if before.text in ("mezi", "od") and s.words[index].part is Part.OTHER:
+        # These open a range, and the value has to go on with it: not "mezi 100 až 200".
+        return opening != before.text
     if before.part is Part.PREPOSITION:
         return starts_with_preposition(form.text)
     if before.lemma in known.CLASSIFIERS or known.NAMING.fullmatch(before.text):

@@ -20,6 +20,7 @@ from .features import (
 from .government import (
     bare_nouns,
     cases,
+    head_after,
     is_attribute,
     phrase_start,
     resumption,
@@ -28,6 +29,8 @@ from .government import (
 )
 from .sentence import Clause, Sentence
 from .words import NOMINAL, Part
+
+_OWNERS = known.CLASSIFIERS | known.TITLES | known.PEOPLE
 
 
 def agree_attributes(s: Sentence, start: int, head: int, new: int) -> None:
@@ -45,7 +48,7 @@ def agree_postposed(s: Sentence, head: int, old: int, new: int) -> None:
             word = s.words[at]
             if word.part in (Part.PRESENT, Part.PAST, Part.AUXILIARY):
                 return
-            if not (_is_free(s, at) and word.mask & old) or _claimed(s, at, head):
+            if not (is_free(s, at) and word.mask & old) or _claimed(s, at, head):
                 continue
             if word.text == "všechny" and not new & PLURAL:
                 s.delete(at)
@@ -57,7 +60,7 @@ def agree_postposed(s: Sentence, head: int, old: int, new: int) -> None:
             return
 
 
-def _is_free(s: Sentence, index: int) -> bool:
+def is_free(s: Sentence, index: int) -> bool:
     """An adjective with no noun after it and no preposition before it."""
     word = s.words[index]
     return (
@@ -100,7 +103,7 @@ def agree_predicate(
         if current is not clause:
             # After "5 hotelů", the next sentence is in the plain plural.
             carries_on = current.copula and not clause.subordinate and adjective & NOM
-            if current.opener is Part.STOP and not carries_on:
+            if current.opener is Part.STOP and (not carries_on or s.words[head].part is Part.NAME):
                 return
             if current.subordinate or (inserted and current.opener is Part.CONJUNCTION):
                 inserted = True
@@ -112,7 +115,7 @@ def agree_predicate(
                 same = s.words[current.verb].mask & was or (current.copula and adjective & NOM)
                 # So may a neuter: "a bylo pozdě".
                 neuter = s.words[current.verb].mask == NEUTER & SINGULAR != first_verb
-                if _has_own_subject(s, current) or not same or neuter:
+                if has_own_subject(s, current) or not same or neuter:
                     return
                 inserted = False
         if not inserted and not current.personal:
@@ -129,7 +132,7 @@ def _lists(s: Sentence, clause: Clause) -> bool:
     return bool(following and following.opener is Part.CONJUNCTION and following.has_verb)
 
 
-def _has_own_subject(s: Sentence, clause: Clause) -> bool:
+def has_own_subject(s: Sentence, clause: Clause) -> bool:
     verb = s.words[clause.verb].text
     if clause.personal:
         return False
@@ -150,7 +153,7 @@ def _names_a_class(s: Sentence, clause: Clause, head: int) -> bool:
 
 def _is_predicate(s: Sentence, clause: Clause, index: int, head: int) -> bool:
     mask = s.words[index].mask
-    if not _is_free(s, index) or not mask & (NOM | GEN & PLURAL) or _claimed(s, index, -1):
+    if not is_free(s, index) or not mask & (NOM | GEN & PLURAL) or _claimed(s, index, -1):
         return False
     # In "Savoy je restaurace v centru vhodná pro děti", the adjective is the noun's.
     nouns = bare_nouns(s, clause, clause.verb + 1, index)
@@ -180,6 +183,9 @@ def agree_relatives(s: Sentence, head: int, old: int, new: int) -> None:
         pronoun = s.words[clause.relative]
         if clause.relative >= 0 and (not passed_verb or clause.opener is Part.CONJUNCTION):
             governed = clause.relative > clause.start
+            as_subject = 0 if governed else pronoun.mask & NOM & s.words[clause.verb].mask
+            if as_subject & nouns_after(s, head) and not as_subject & (old | new):
+                return
             right = pronoun.mask & new & (ANY if governed else NOM | ACC)
             readings = right if _relative_case(s, clause, right) else pronoun.mask & old
             case = _relative_case(s, clause, readings)
@@ -192,11 +198,11 @@ def agree_relatives(s: Sentence, head: int, old: int, new: int) -> None:
         clause = s.after(clause)
 
 
-def nouns_after(s: Sentence, head: int) -> int:
+def nouns_after(s: Sentence, head: int, parts: tuple[Part, ...] = (Part.NOUN,)) -> int:
     """The genders and numbers of the nouns between a head and the end of its clause."""
     mask = 0
     for at in range(head + 1, s.clause(head).end):
-        if s.words[at].part is Part.NOUN:
+        if s.words[at].part in parts:
             start, readings = phrase_start(s, at, s.words[at].mask)
             fitting = (each & readings for each in cases(s, start, at) if each & readings)
             mask |= in_any_case(next(fitting, readings))
@@ -217,10 +223,18 @@ def _relative_case(s: Sentence, clause: Clause, mask: int) -> int:
             or s.words[clause.verb].text in ("lze", "nelze")
             or any(w.text in known.MODAL_ADJECTIVES for w in s.words[clause.start : clause.end])
             or any(s.words[at].mask & agreeing for at in others)
-            or not mask & agreeing
+            or not (mask & agreeing or _has_only_adjective(s, clause))
         )
         order = (ACC, NOM, DAT, GEN, INS, LOC) if is_object else (NOM, ACC, DAT, GEN, INS, LOC)
     return next((case for case in order if case & mask), 0)
+
+
+def _has_only_adjective(s: Sentence, clause: Clause) -> bool:
+    """True of "je vhodná pro děti", which has no room for an object."""
+    rest = range(clause.verb + 1, clause.end)
+    if not clause.copula or clause.infinitive >= 0 or bare_nouns(s, clause, rest.start, rest.stop):
+        return False
+    return any(is_free(s, at) for at in rest)
 
 
 def possessive(owner: int) -> str:
@@ -232,13 +246,18 @@ def possessive(owner: int) -> str:
 
 def agree_references(s: Sentence, head: int, old: int, new: int) -> None:
     """Later pronouns that can refer to nothing but this noun: "její adresa", "najdete ho"."""
-    rivals = 0
+    rivals = owners = 0
     for at in range(head + 1, len(s.pieces)):
         word = s.words[at]
-        if word.part in NOMINAL and _may_be_referred_to(s, at):
+        if word.part in NOMINAL and may_be_referred_to(s, at):
             rivals |= in_any_case(word.mask)
+            if word.part is Part.NAME or word.lemma in _OWNERS:
+                owners |= in_any_case(word.mask)
         meant = _referent(word.text) if word.part in (Part.WEAK, Part.ADJECTIVE) else 0
-        if s.filler(at) or not meant & old or meant & (new | rivals):
+        if s.filler(at) or not meant & old or meant & new:
+            continue
+        contact = s.words[head_after(s, at)[0]].lemma in known.CONTACTS
+        if meant & (owners if contact else rivals):
             continue
         if word.part is Part.WEAK:
             s.put(at, {"její": "ji", "jeho": "ho", "jejich": "je"}[possessive(new)])
@@ -256,7 +275,7 @@ def _referent(pronoun: str) -> int:
     return SINGULAR & ~FEMININE if pronoun in ("ho", "jej", "jeho", "jehož") else 0
 
 
-def _may_be_referred_to(s: Sentence, index: int) -> bool:
+def may_be_referred_to(s: Sentence, index: int) -> bool:
     word = s.words[index]
     if word.part is Part.NAME:
         return s.kind(index) in ("name", "person")
@@ -270,7 +289,7 @@ def agree_subjectless(s: Sentence, head: int, old: int, new: int) -> None:
     clause = s.after(s.clause(head))
     while clause:
         if clause.relative < 0 and clause.verb >= 0 and not clause.personal:
-            if _has_own_subject(s, clause):
+            if has_own_subject(s, clause):
                 return
             fits = s.words[clause.verb].mask & old
             every = s.words[clause.start].text == "všechny" and not new & PLURAL

@@ -3,9 +3,24 @@
 import re
 
 from . import vocabulary as known
-from .features import ACC, ANY, DAT, GEN, INS, LOC, NOM, PLURAL, SINGULAR, VOC, cases_of
+from .features import (
+    ACC,
+    ANY,
+    DAT,
+    GEN,
+    INS,
+    LOC,
+    MASCULINE_ANIMATE,
+    NOM,
+    PLURAL,
+    SINGULAR,
+    VOC,
+    cases_of,
+    genders_of,
+    numbers_of,
+)
 from .sentence import Clause, Sentence
-from .words import NOMINAL, Part
+from .words import NOMINAL, Part, likeliest_paradigm, readings_of
 
 _PARTICIPLE = re.compile(r"\w+(íc|ouc)í\w*")
 
@@ -20,6 +35,8 @@ def phrase_start(s: Sentence, head: int, mask: int = ANY) -> tuple[int, int]:
         word = words[at]
         if word.part is Part.ADJECTIVE and word.mask & mask and not _governs(s, at):
             mask &= word.mask
+        elif shared := _in_another_gender(s, at, head) & mask:
+            mask = shared & numbers_of(word.mask) or shared
         elif word.part is Part.NUMBER and words[head].part is not Part.NAME:
             if words[at - 1].part is Part.NAME and not s.filler(at):
                 break
@@ -29,6 +46,18 @@ def phrase_start(s: Sentence, head: int, mask: int = ANY) -> tuple[int, int]:
             break
         start = at
     return start, mask
+
+
+def _in_another_gender(s: Sentence, index: int, head: int) -> int:
+    """The cases of an attribute that was written before the gender of its value was known."""
+    word = s.words[index]
+    if word.part is not Part.ADJECTIVE or s.filler(index) or not s.filler(head):
+        return 0
+    if s.words[head].part not in NOMINAL or s.words[index + 1].part is Part.JOINER:
+        return 0
+    if word.lemma in known.GOVERNING_ADJECTIVES or _governs(s, index):
+        return 0
+    return cases_of(word.mask)
 
 
 def _governs(s: Sentence, index: int) -> bool:
@@ -88,6 +117,8 @@ def cases(s: Sentence, start: int, head: int) -> tuple[int, ...]:
         return _after_preposition(s, start - 1, head)
     if known.NAMING.fullmatch(before.text) and s.words[head].part is Part.NAME:
         return (NOM,) if before.text not in ("jméno", "název") else (NOM, GEN)
+    if before.text in known.GREETINGS and s.words[head].part is Part.NAME:
+        return VOC, NOM
     if before.part is Part.NOUN:
         return _after_noun(s, start, head)
     if before.part is Part.ADJECTIVE and _governs(s, start - 1):
@@ -162,7 +193,10 @@ def _after_preposition(s: Sentence, at: int, head: int) -> tuple[int, ...]:
     if len(allowed) == 1 or ACC not in allowed:
         return allowed
     rest, noun = allowed[0], s.words[head]
-    proper = noun.part is Part.NAME
+    named = noun.lemma in known.PLACE_CLASSIFIERS and s.words[head + 1].part is Part.NAME
+    proper = noun.part is Part.NAME or named
+    if preposition in ("v", "ve") and noun.lemma in known.WEEKDAYS:
+        return (ACC,)
     if preposition in ("v", "ve", "po"):
         return (LOC,) if proper else allowed
     if rest == LOC and is_governed(s, at, known.TAKES_LOCATIVE):
@@ -184,9 +218,9 @@ def _after_noun(s: Sentence, start: int, head: int) -> tuple[int, ...]:
     noun, kind = s.words[start - 1], s.kind(head)
     lemma = noun.lemma
     if s.words[head].part is Part.NAME:
-        if lemma in known.TITLES or (kind == "person" and lemma not in known.RELATIONAL):
+        if lemma in known.TITLES or _names_a_role(s, start - 1, head):
             rest = () if lemma in known.TITLES else (GEN, NOM)
-            return (*_as_conjunct(s, start - 1), *rest) or (cases_of(noun.mask),)
+            return (*(_as_conjunct(s, start - 1) or (cases_of(noun.mask),)), *rest)
         if lemma in known.PLACE_CLASSIFIERS and kind != "name":
             if lemma == "adresa" and kind != "place":
                 return GEN, NOM
@@ -194,7 +228,7 @@ def _after_noun(s: Sentence, start: int, head: int) -> tuple[int, ...]:
         if lemma in known.CLASSIFIERS:
             return (NOM,)
         if lemma in known.REGIONS:
-            return GEN, NOM
+            return (GEN, NOM) if lemma == "oblast" else (NOM, GEN)
         if noun.text == "směrem":
             return (NOM,)
     if lemma in known.RELATIONAL and s.words[start - 2].text != "na":
@@ -208,6 +242,15 @@ def _after_noun(s: Sentence, start: int, head: int) -> tuple[int, ...]:
     if in_prepositional and not bare_nouns(s, clause, start, clause.end)[1:]:
         return (*_role(s, clause, start, head), GEN)
     return (GEN, *_role(s, clause, start, head))
+
+
+def _names_a_role(s: Sentence, at: int, head: int) -> bool:
+    """Whether a noun says who a person is ("uživatel Petr"), not what is theirs."""
+    noun, kind = s.words[at], s.kind(head)
+    person = kind == "person" or (not kind and genders_of(s.words[head].mask) == MASCULINE_ANIMATE)
+    likeliest = readings_of(noun.text, likeliest_paradigm(noun, ANY))
+    role = likeliest & MASCULINE_ANIMATE or known.FEMALE_ROLE.search(noun.lemma)
+    return bool(person and role) and noun.lemma not in known.RELATIONAL
 
 
 def _lexical_verb(clause: Clause) -> int:

@@ -1,22 +1,26 @@
 """A name in its sentence: the classifier before it, and the words that agree with it."""
 
 from ...morphology import get_morphology
-from . import concord
+from . import concord, topic
 from . import vocabulary as known
 from .features import (
     ACC,
     ANY,
     CASES,
+    FEMININE,
     GEN,
     GENDERS,
     LOC,
+    MASCULINE,
+    MASCULINE_ANIMATE,
     NOM,
+    PLURAL,
     SINGULAR,
     cases_of,
     genders_of,
     in_any_case,
 )
-from .government import bare_nouns, cases, phrase_start, resumption, subject_before
+from .government import bare_nouns, cases, phrase_start, resumption, subject_before, takes_no_object
 from .sentence import Sentence
 from .values import starts_with_preposition
 from .words import NOMINAL, Part
@@ -31,9 +35,10 @@ def drop_doubled_classifier(s: Sentence, index: int) -> None:
     if noun.part is not Part.NOUN or s.filler(index - 1) or len(s.members(index)) > 1:
         return
     parts = name.text.split()
-    if len(parts) < 2 or noun.lemma not in parts or name.mask & NOM == 0:
-        return
-    if noun.lemma != parts[0] and noun.lemma not in known.PLACE_CLASSIFIERS:
+    same = next((each for each in known.SAME_CLASS if noun.lemma in each), {noun.lemma})
+    if noun.lemma not in known.PLACE_CLASSIFIERS:
+        parts[1:-1] = []
+    if " " not in name.text or same.isdisjoint(parts) or name.mask & NOM == 0:
         return
     start, mask = phrase_start(s, index - 1, noun.mask)
     case = next((each & mask for each in cases(s, start, index - 1) if each & mask), 0)
@@ -49,7 +54,9 @@ def drop_doubled_classifier(s: Sentence, index: int) -> None:
 def carry_preposition(s: Sentence, index: int) -> None:
     """Keep a preposition from meeting the one that a value begins with: "v restauraci U Fleků"."""
     filler, before = s.filler(index), s.words[index - 1]
-    if filler is None or not starts_with_preposition(s.words[index].text):
+    if filler is None:
+        return
+    if not starts_with_preposition(s.words[index].text) and not _is_inside_a_being(s, index):
         return
     governed = before.part is Part.PREPOSITION
     if s.words[index].part is not Part.NAME:
@@ -70,8 +77,20 @@ def carry_preposition(s: Sentence, index: int) -> None:
         morphology = get_morphology("cs", dictionary=False)
         if at_place and case == LOC:
             s.put(index - 1, morphology.place_preposition(noun) or before.text)
-        for word in reversed(morphology.inflect(noun, number, "word").text.split()):
+        for word in morphology.inflect(noun, number, "word").text.split():
             s.insert(index, word)
+            index += 1
+        s.inflect(index, NOM)
+
+
+def _is_inside_a_being(s: Sentence, index: int) -> bool:
+    """True of "v Červeném jelenovi", unless a lexicon vouches for the form."""
+    filler, form = s.filler(index), s.pieces[index].form
+    if not (filler and filler.noun and form) or form.source == "lexicon":
+        return False
+    animate = not s.words[index].mask & ~MASCULINE_ANIMATE
+    inside = s.words[index - 1].text in ("v", "ve", "do") and len(s.members(index)) == 1
+    return animate and inside and filler.kind == "name"
 
 
 def agree_name(s: Sentence, index: int) -> None:
@@ -101,8 +120,41 @@ def agree_name(s: Sentence, index: int) -> None:
         pronoun = s.words[index + 2 : index + 4]
         if head == index or not any(w.part is Part.RELATIVE and w.mask & meant for w in pronoun):
             concord.agree_relatives(s, index, SINGULAR | meant, meant)
-    if head == index and not any(_is_rival(s, at) for at in range(head)):
-        concord.agree_references(s, index, SINGULAR, meant)
+    if not any(_is_rival(s, at) for at in range(head)):
+        # After a classifier, a later word may follow the name too.
+        either = meant | in_any_case(s.words[index].mask & NOM if head != index else 0)
+        concord.agree_references(s, index, SINGULAR & ~either, meant)
+        topic.agree_later_clauses(s, index, meant, either)
+
+
+def agree_noun(s: Sentence, index: int) -> None:
+    """The attributes and the predicate of a common noun: "dobrou večeři", "boty nejsou skladem"."""
+    start, mask = phrase_start(s, index, s.words[index].mask)
+    filler, clause = s.filler(index), s.clause(index)
+    if s.words[start].part is Part.NUMBER or (filler and filler.continues):
+        return
+    mask = next((each & mask for each in cases(s, start, index) if each & mask), mask)
+    mask = mask & SINGULAR or mask
+    if genders_of(mask) not in GENDERS:
+        return
+    concord.agree_attributes(s, start, index, mask)
+    alone = len(s.members(index)) == 1 and index < clause.verb and takes_no_object(s, clause)
+    if alone and mask & NOM and _is_subject(s, start, index):
+        concord.agree_predicate(s, clause, index, in_any_case(mask), mask & NOM, SINGULAR)
+
+
+def agree_coordination(s: Sentence, index: int) -> None:
+    """Several subjects take a plural after them: "Eva a Petr přijdou"."""
+    members, clause = s.members(index), s.clause(index)
+    if index != members[0] or len(members) < 2 or s.words[members[-1] - 1].text not in ("a", "i"):
+        return
+    start, mask = phrase_start(s, index, s.words[index].mask)
+    if members[-1] > clause.verb or not cases(s, start, index)[0] & mask & NOM:
+        return
+    if _is_subject(s, start, index):
+        men = any(genders_of(s.words[at].mask & NOM) == MASCULINE_ANIMATE for at in members)
+        meant = PLURAL & (MASCULINE_ANIMATE if men else MASCULINE | FEMININE)
+        concord.agree_predicate(s, clause, members[-1], meant, meant & NOM, SINGULAR)
 
 
 def _classifies(lemma: str) -> bool:

@@ -67,7 +67,9 @@ def phrase_case(s: Sentence, start: int, head: int, mask: int) -> int:
     if not direct:
         return next((cases_of(case) for case in cases(s, start, head) if case & mask), 0)
     if before.part is Part.NOUN and cases(s, start, head) == (GEN,):
-        return GEN
+        # "Má zpoždění 1 minutu", but "po uplynutí 1 minuty".
+        has = s.words[s.clause(head).verb].lemma == "má" and s.words[head].lemma in known.UNITS
+        return ACC if has and s.words[start - 2].part is not Part.PREPOSITION else GEN
     return _direct_case(s, start, head)
 
 
@@ -107,6 +109,8 @@ def agree_count(s: Sentence, index: int) -> None:
     head, mask = head_after(s, index)
     if not size or head < 0 or s.words[head].part is not Part.NOUN:
         return
+    if filler and not filler.kind and _is_label(s, index, head, mask):
+        return
     if any(
         s.words[at].part is Part.JOINER and s.kind(at + 1) == "count"
         for at in (index + 1, index + 2)
@@ -132,22 +136,35 @@ def agree_count(s: Sentence, index: int) -> None:
         concord.agree_predicate(s, s.clause(head), head, verb, new, was)
     if s.words[head].lemma in known.UNITS:
         return
-    concord.agree_postposed(s, head, written & gender, new)
+    # A later word in another number is a slip, unless it may mean another noun.
+    unclaimed = gender & ~concord.nouns_after(s, head)
+    concord.agree_postposed(s, head, written & gender | unclaimed & _any_size(case), new)
     old = numbers_of(written) & gender & ~meant
     if s.pieces == original:
-        # "Restaurace" has both numbers, so a later word may be right and mean another noun.
-        old &= ~concord.nouns_after(s, head)
-    if old:
-        concord.agree_relatives(s, head, old, meant)
+        # "Restaurace" has both numbers, so the template does not show which it was written for.
+        old &= unclaimed
+    concord.agree_relatives(s, head, old | unclaimed & ~meant, meant)
+    if old or size == "one":
+        old = old or unclaimed & ~meant
         concord.agree_subjectless(s, head, old, meant)
         concord.agree_references(s, head, old, meant)
+
+
+def _is_label(s: Sentence, index: int, head: int, mask: int) -> bool:
+    """Whether a number belongs to the noun before it: "na nástupišti 3 vlaky nestaví"."""
+    measured = mask & _MANY or s.words[head].lemma in known.UNITS
+    return s.words[index - 1].part is Part.NOUN and not measured and not s.filler(head)
+
+
+def _any_size(case: int) -> int:
+    return counted("one", case) | counted("few", case) | counted("many", case)
 
 
 def _as_written(s: Sentence, head: int, mask: int, case: int, size: str) -> int:
     """The readings of the noun as the template has it, for whichever number that was."""
     if not case:
         return 0
-    options = counted("one", case) | counted("few", case) | counted("many", case)
+    options = _any_size(case)
     word = s.words[head]
     # Of an unknown noun's lemmas, take one that makes the template right: "5 liber" is no "liber".
     right = mask & counted(size, case) if size != "one" else 0
@@ -161,3 +178,15 @@ def _is_subject(s: Sentence, start: int, head: int) -> bool:
         return clause.opener is Part.STOP or clause.subordinate
     other = subject_before(s, clause, start)
     return other < 0 or not takes_no_object(s, clause) or s.words[other].text == "to"
+
+
+def introduce_amount(s: Sentence, index: int) -> None:
+    """Give an amount the preposition that its verb needs: "ceny se pohybují kolem 150 Kč"."""
+    clause, at = s.clause(index), index
+    if not s.words[index].text[:1].isdigit() or not known.RANGING.match(s.words[clause.verb].text):
+        return
+    while at - 1 > clause.verb and s.words[at - 1].part in (Part.ADVERB, Part.REFLEXIVE):
+        at -= 1
+    # A number with a noun of its own may be the subject: "pohybují se tu 3 auta".
+    if at - 1 == clause.verb and subject_before(s, clause, clause.verb) >= 0:
+        s.insert(index, "kolem")

@@ -8,7 +8,7 @@ from ...morphology import Form
 from ...text import PLACEHOLDER
 from ..syntax import Filler, Piece
 from . import vocabulary as known
-from .features import ANY, GEN, INS, NOM, PLURAL
+from .features import ANY, GEN, INS, MASCULINE_ANIMATE, NOM, PLURAL
 from .values import paradigm
 from .words import NOMINAL, Part, Word, analyse, inflected
 
@@ -17,6 +17,7 @@ MAX_TOKENS = 1000
 EDGE = Word("", Part.STOP)
 _BREAKS = (Part.COMMA, Part.CONJUNCTION, Part.SUBORDINATOR, Part.STOP)
 _LINKS = (Part.COMMA, Part.CONJUNCTION)
+_GUESSED_VERBS = (Part.PAST, Part.PASSIVE, Part.INFINITIVE)
 _PREPOSITION_SE = Word("se", Part.PREPOSITION)
 
 
@@ -61,17 +62,22 @@ class Sentence:
             if word.part in _LINKS:
                 if self._joins(index):
                     self.words[index] = Word(word.text, Part.JOINER)
+            elif word.part in _GUESSED_VERBS and self._cannot_be_verb(index):
+                self.words[index] = Word(word.text, Part.NOUN, lemma=word.text)
             elif word.text == "se" and self._is_preposition(index):
                 self.words[index] = _PREPOSITION_SE
             elif word.part is Part.RELATIVE and not self._has_antecedent(index):
                 self.words[index] = replace(word, part=Part.ADJECTIVE)
+            elif word.lemma in known.ADJECTIVAL_PEOPLE and self._is_counted_alone(index):
+                mask = word.mask & MASCULINE_ANIMATE
+                self.words[index] = replace(word, part=Part.NOUN, mask=mask or word.mask)
 
     def filler(self, index: int) -> Filler | None:
         return self.pieces[index].filler if 0 <= index < len(self.pieces) else None
 
     def kind(self, index: int) -> str:
         filler = self.filler(index)
-        return filler.kind if filler else ""
+        return paradigm(filler).kind if filler else ""
 
     def members(self, index: int) -> list[int]:
         """Where the members of the coordination that a value belongs to stand."""
@@ -167,6 +173,20 @@ class Sentence:
             if self.words[index].part in (*NOMINAL, Part.ADJECTIVE, Part.PRONOUN):
                 return True
         return False
+
+    def _cannot_be_verb(self, index: int) -> bool:
+        """A capital or a preposition outweighs an ending: "poblíž Anděla", "z kola"."""
+        before = self.words[index - 1]
+        if self.filler(index) or before.part in (Part.STOP, Part.OTHER, Part.COMMA):
+            return False
+        governed = (
+            before.part is Part.PREPOSITION and before.text not in known.ADVERBIAL_PREPOSITIONS
+        )
+        return governed or self.pieces[index].text.istitle()
+
+    def _is_counted_alone(self, index: int) -> bool:
+        before, after = self.words[index - 1].part, self.words[index + 1].part
+        return before is Part.NUMBER and after not in (Part.NOUN, Part.ADJECTIVE)
 
     def _joins(self, index: int) -> bool:
         """Whether a comma or conjunction joins the members of a value or two attributes."""

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 
 from ...morphology import Form
 from ..syntax import Filler, Piece, Syntax
-from . import choice, names, numerals, places, reflexives, swap
+from . import choice, names, numerals, places, reflexives, swap, topic
+from . import vocabulary as known
 from .sentence import Sentence
 from .words import Part
 
@@ -15,6 +16,10 @@ _RULES: tuple[tuple[Callable[[Sentence, int], None], tuple[Part, ...]], ...] = (
     (places.agree_place, (Part.NAME, Part.NOUN)),
     (names.carry_preposition, (Part.NAME, Part.ADVERB, Part.OTHER)),
     (numerals.agree_count, (Part.NUMBER,)),
+    (numerals.introduce_amount, (Part.NUMBER, Part.OTHER)),
+    (topic.mend_case, (Part.ADJECTIVE,)),
+    (names.agree_noun, (Part.NOUN,)),
+    (names.agree_coordination, (Part.NAME, Part.NOUN)),
     (names.agree_name, (Part.NAME,)),
     (reflexives.agree_reflexive, reflexives.VERBS),
 )
@@ -43,6 +48,9 @@ class CzechSyntax(Syntax):
                     rule(sentence, values[nth])
                     # A rule may add or drop words, though never a value.
                     values = _values(sentence)
+        for at, word in enumerate(sentence.words):
+            if word.part is Part.NOUN and word.lemma in known.CLASSIFIERS:
+                topic.mend_relatives(sentence, at)
         written = {id(piece) for piece in pieces}
         changed = {at for at, piece in enumerate(sentence.pieces) if id(piece) not in written}
         places.vocalize(sentence, changed)

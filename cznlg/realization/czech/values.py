@@ -1,6 +1,9 @@
 """A value's forms, sorted by part of speech and looked up by their readings."""
 
+import re
+
 from ...morphology import Form, tags
+from ...morphology.czech import known_names
 from ..syntax import Filler
 from . import vocabulary as known
 from .features import ANY, SINGULAR, cases_of, of_tag
@@ -10,13 +13,19 @@ _PROPER = ("name", "place", "person")
 _VERBS = {"f": Part.INFINITIVE, "p": Part.PAST, "s": Part.PASSIVE}
 _OTHERS = {"N": Part.NOUN, "A": Part.ADJECTIVE, "P": Part.ADJECTIVE, "D": Part.ADVERB}
 _CACHE_SIZE = 8192
+# A longer number, or one with a leading zero, is a code.
+_AMOUNT = re.compile(r"(0|[1-9]\d{0,5})([.,]\d+| ?[-–] ?\d+)?")
+_OPENS_A_PERSON = (
+    known_names.MEN | known_names.WOMEN | known_names.MEN_TITLES | known_names.WOMEN_TITLES
+)
 
 
 class Paradigm:
     def __init__(self, filler: Filler) -> None:
         self.forms = filler.forms
+        self.kind = filler.kind or _guess_kind(self.forms[0].text)
         self._part = None
-        if filler.kind == "count":
+        if self.kind == "count":
             self._part = Part.NUMBER
         elif filler.kind == "verbatim":
             self._part = Part.OTHER
@@ -77,9 +86,22 @@ class Paradigm:
         """The same lemma in one of these readings."""
         entries = self.parts[self.part_of(form)]
         fitting = [each for readings, each in entries if readings & mask]
+        fitting = [each for each in fitting if each.tag] or fitting
         same = [each for each in fitting if each.lemma == form.lemma]
         # Lists give one word two lemmas, and two words one; the nearest spelling settles both.
         return max(same or fitting, key=lambda each: _shared(each.text, form.text), default=None)
+
+
+def _guess_kind(text: str) -> str:
+    """What the value of a slot that no lexicon describes plainly is; often unknown."""
+    if _AMOUNT.fullmatch(text):
+        return "count"
+    if not text[:1].isupper():
+        return ""
+    first, *rest = text.lower().split()
+    if first.rstrip(".") in _OPENS_A_PERSON:
+        return "person"
+    return "person" if not rest and (first in known_names.SURNAMES or first[-3:] == "ová") else ""
 
 
 def _shared(a: str, b: str) -> int:

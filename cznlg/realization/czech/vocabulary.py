@@ -12,11 +12,11 @@ PREPOSITIONS: dict[str, tuple[int, ...]] = {
         (
             (GEN,),
             """bez beze do od ode u z ze kolem okolo vedle podle dle podél kromě krom během ohledně
-               uprostřed uvnitř včetně vyjma namísto pomocí nedaleko poblíž poblíže stran""",
+               uprostřed uvnitř včetně vyjma namísto pomocí nedaleko poblíž poblíže stran
+               blízko""",
         ),
-        ((GEN, DAT), "blízko blíž blíže"),
         ((DAT,), "k ke ku proti oproti kvůli díky vůči navzdory"),
-        ((DAT, GEN), "naproti"),
+        ((DAT, GEN), "naproti blíž blíže"),
         ((ACC,), "pro přes skrz mimo"),
         ((LOC,), "při"),
         ((INS,), "s"),
@@ -48,7 +48,8 @@ ADVERBS = words(
        opět znovu zase snad možná prý ano ne jak proč kolik jako než ráda rád rádi raději radši
        daleko přímo pěšky autem líto prosím prostě doma domů nahoře dole zdarma stále pak potom
        levno draho sebou jich li zatím někde nikde všude přece naštěstí trochu dlouho
-       hezky příště především nějak nikoli nikoliv samozřejmě dovnitř takhle zas přibližně"""
+       hezky příště především nějak nikoli nikoliv samozřejmě dovnitř takhle zas přibližně
+       loni letos"""
 )
 DEGREE_ADVERBS = words("velmi velice moc dost docela celkem příliš opravdu poměrně zcela vcelku")
 
@@ -81,7 +82,8 @@ MOTION = re.compile(
 )
 INTRANSITIVE = re.compile(
     r"(ne)?(lež[íe]|sídl[ií]|stoj|stál|patř[ií]|zn[íě]|existuj|existoval|zbýv|zbyl|chyb[íě]"
-    r"|připad|spad[áa]|vyhov|odpovíd|zajím[áa]|záleží|fung|zastav|stav[íě]|konč[ií]|začín|stač)"
+    r"|připad|spad[áa]|vyhov|odpovíd|zajím[áa]|záleží|fung|zastav|stav[íě]|konč[ií]|začín|stač"
+    r"|ček[áa])"
 )
 # What stands next to these verbs, in the sense that they have in dialogue.
 VERB_CASES = (
@@ -96,12 +98,15 @@ VERB_CASES = (
 )
 HAS_RECIPIENT = re.compile(r"(ne)?(po(šl|sl|sí)|(na)?p([ií]š|sa)|řek|říct|sděl|před[eáa]|vyři)")
 TAKES_LOCATIVE = re.compile(
-    r"(ne)?(zálež|závis|trv[áa]|ví|vědě|mluv|hovoř|uvaž|přemýšl|slyš|informa|informu)"
+    r"(ne)?(zálež|závis|trv[áa]|ví|vědě|mluv|hovoř|uvaž|přemýšl|slyš|informa|informu"
+    r"|pochutn)"
 )
 TAKES_ACCUSATIVE = re.compile(
     r"(ne)?(zájem|jedn[áa]|jde$|jít$|šlo$|zept|ptá|ptej|ček[áae]|počk|kontakt|recenz|výhled"
     r"|odkaz|patř[ií]|řad[ií]|zaměř|specializ|soustřed|obra[ťc]|obrát|podív|těš[íit]|žád[áa]|požád)"
 )
+# These take an amount only with a preposition.
+RANGING = re.compile(r"(ne)?pohyb(uj|ov)")
 # Verbs that govern an infinitive and have a reflexive pronoun of their own.
 OWNS_SE = re.compile(r"(ne)?(dá$|dal[oa]?$|dají$|chyst|rozhod|podař|snaž|pokus|hod[ií]|vyplat)")
 OWNS_SI = re.compile(r"(ne)?(přej|přál|zkus|dovol|zaj[dí])")
@@ -123,9 +128,22 @@ PLACE_CLASSIFIERS = words(
     """adresa ulice třída město městečko obec vesnice čtvrť část okres kraj stát země řeka hora
        ostrov jezero sídliště náměstí nábřeží směr destinace cíl"""
 )
-# After these a place is in the genitive or, less often, in the nominative.
+# After these a place is in the genitive or the nominative.
 REGIONS = words("oblast lokalita lokace region zóna")
+# A name that holds one word of a set needs no other before it: "Švejk restaurant".
+SAME_CLASS = (words("restaurace restaurant"), words("ulice třída náměstí nábřeží"))
+# A person's name shares the case of these: "k lékaři Horákovi".
 TITLES = words("pan paní slečna doktor doktorka profesor inženýr kolega kolegyně autor režisér")
+FEMALE_ROLE = re.compile(r"(kyně|[aá]řka|[oýé]rka|telka|[es]n?tka|nice|sestra)$")
+GREETINGS = words("ahoj čau nazdar vítej vítejte sbohem")
+# Without a noun after them, these are nouns: "pro 2 dospělé".
+ADJECTIVAL_PEOPLE = words("dospělý nemocný")
+# A noun after these adjectives is their complement: "známý pizzou".
+GOVERNING_ADJECTIVES = words("plný známý proslulý podobný vzdálený blízký věrný určený přístupný")
+# These take the accusative after "v".
+WEEKDAYS = words("pondělí úterý středa čtvrtek pátek sobota neděle")
+# What a venue or a person has, and its garden or its dishes do not.
+CONTACTS = words("adresa číslo telefon psč e-mail email web kontakt")
 NAMING = re.compile(r"jménem|názvem|jméno|název|(zvan|nazvan|nazývan|pojmenovan|jmenující)\w*")
 # A genitive follows these: "adresa Ananty", "v době oběda".
 RELATIONAL = words(
@@ -146,7 +164,10 @@ UNITS = words(
     "procento libra tisíc milion miliarda"
 )
 JOURNEYS = words("cesta trasa jízda spoj spojení vlak autobus tramvaj let jízdenka lístek výlet")
-PEOPLE = words("dítě člověk host osoba rodina zákazník návštěvník student turista pes")
+PEOPLE = words(
+    """dítě člověk host osoba rodina zákazník návštěvník student turista pes uživatel klient pacient
+       lékař řidič kurýr cestující"""
+)
 # Other everyday nouns, so that their gender need not be guessed from an ending.
 NOUNS = (
     CLASSIFIERS | PLACE_CLASSIFIERS | REGIONS | TITLES | RELATIONAL | MEASURES | UNITS | PEOPLE

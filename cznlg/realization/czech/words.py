@@ -85,7 +85,7 @@ _SOFT = re.compile(
 )
 _PAST = re.compile(r"(?:.*[aáeěiíyu]|(?:ne)?(?:\w*(?:moh|nalez|ved|nes|vez|řek|š)))l([aoiy]?)")
 _PASSIVE = re.compile(
-    r"(.+(?:ován|(?![áí]r).[^m]en|ěn|ázán|ítán|ávan|áván|dán|psán|nut|kryt))([aoiy]?)"
+    r"(.+(?:ován|(?![áí]r).[^m]en|ěn|ázán|ítán|ávan|áván|dán|psán|slán|brán|volán|nut|kryt))([aoiy]?)"
 )
 _INFINITIVE = re.compile(
     r".*(?:[aáěíý]t|[^d]it|[^e]dit|[žzčšřlj]et|out|[íéáů]st|ézt|oci|oct|íct|íci)"
