@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -47,6 +47,7 @@ def train(
     from cznlg.settings import parse_assignments
 
     named = {"mode": mode, "model": model, "lexicalizer": lexicalizer, "seed": seed}
+    changes: dict[str, Any]
     changes = {k: v for k, v in named.items() if v is not None} | parse_assignments(settings or [])
     api.train(data, out, lang=lang, lexicon=lexicon, preset=preset, overwrite=overwrite, **changes)
     print(f"Saved the model in {out}.", file=sys.stderr)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .corpora import Row, default_corpus, load_corpus, recognise
-from .errors import InputError, located
+from .errors import InputError, located, unknown
 from .meaning import MR, parse_mr
 from .mentions import Domain, load_lexicon
 from .mentions.lexicon_files import read_lexicon
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from .decoding.generator import Generator
 
 DEFAULT_LANG = "cs"
-MAX_PHRASE = 1000
+KINDS = ("name", "place", "person", "word")
 
 
 class UnusedValue(UserWarning):
@@ -83,9 +83,7 @@ def lexicalize_rows(
     else:
         known = None if lexicon or not rows else recognise(rows[0].source, rows, lang)
         files = known.lexicons if known else _paths(lexicon)
-        merged = load_lexicon(
-            lang or (known and known.lang) or (None if lexicon else DEFAULT_LANG), files
-        )
+        merged = load_lexicon(lang or (known.lang if known else None), files, DEFAULT_LANG)
         # A guess at the domain lends its words, but must not refuse the user's own acts.
         realizer = Realizer(
             Domain(merged.model_copy(update={"closed": False}) if known else merged)
@@ -123,19 +121,18 @@ def inflect_all(
     inflector = Inflector(load_lexicon(lang, _paths(lexicon)))
     if type(inflector.rules) is Morphology:
         raise InputError(f"cznlg has no inflection for the language '{lang}'.")
+    if kind not in ("", *KINDS):
+        raise unknown("kind", kind, KINDS)
     number = 0 if case == "where" else parse_case(str(case))
     forms = []
     for row, phrase in enumerate(map(normalize, phrases), 1):
-        if len(phrase) > MAX_PHRASE:
-            raise InputError(
-                f"Phrase {row} has {len(phrase):,} characters; the limit is {MAX_PHRASE:,}."
-            )
-        if not phrase:
-            forms.append(Form("", ""))
-        else:
-            forms.append(
-                inflector.inflect(phrase, number, kind) if number else inflector.where(phrase)
-            )
+        with located(f"Phrase {row}"):
+            if not phrase:
+                forms.append(Form("", ""))
+            elif number:
+                forms.append(inflector.inflect(phrase, number, kind))
+            else:
+                forms.append(inflector.where(phrase))
     return forms
 
 

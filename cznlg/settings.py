@@ -30,7 +30,7 @@ class Decoding(_Settings):
     guard: bool = True
     # "consensus" draws `beam` texts and takes the one most like the others; "beam" the likeliest.
     search: Literal["consensus", "beam"] = "consensus"
-    beam: int = Field(48, ge=1, le=MAX_WIDTH)
+    beam: int = Field(default=48, ge=1, le=MAX_WIDTH)
     lexicalizer: Literal["random", "frequent", "rnnlm"] = "rnnlm"
     # Whether the language's grammar narrows each value's forms and mends the words around it.
     grammar: bool = True
@@ -39,7 +39,7 @@ class Decoding(_Settings):
 class Settings(Decoding):
     model: Literal["mf", "tgen"] = "mf"
     mode: Literal["word-forms", "lemma-tag"] = "word-forms"
-    seed: int = Field(1, ge=0, lt=2**31)
+    seed: int = Field(default=1, ge=0, lt=2**31)
     flags: bool = True
     # Whether the decoder writes placeholders, and whether the encoder also sees their values.
     delexicalize: bool = True
@@ -48,24 +48,24 @@ class Settings(Decoding):
     detectors: tuple[str, ...] = ()
 
     # Made rows in an epoch for each real one: from parts of real rows, and from lexicon patterns.
-    recombined: float = Field(0.6, ge=0, le=10)
-    composed: float = Field(0.5, ge=0, le=10)
+    recombined: float = Field(default=0.6, ge=0, le=10)
+    composed: float = Field(default=0.5, ge=0, le=10)
     # The most rows of one delexicalized MR in an epoch; 0 for all of them.
-    rows_per_mr: int = Field(40, ge=0)
+    rows_per_mr: int = Field(default=40, ge=0)
     # Whether rows that add or contradict a fact are left out.
     clean: bool = True
 
-    members: int = Field(1, ge=1, le=16)
-    width: int = Field(128, ge=8, le=2048, multiple_of=8)
-    encoder_layers: int = Field(1, ge=0, le=24)
-    decoder_layers: int = Field(3, ge=1, le=24)
-    dropout: float = Field(0.15, ge=0, lt=1)
-    epochs: int = Field(20, ge=1)
-    batch: int = Field(32, ge=1)
-    learning_rate: float = Field(2e-3, gt=0, le=1)
-    smoothing: float = Field(0.05, ge=0, lt=1)
+    members: int = Field(default=1, ge=1, le=16)
+    width: int = Field(default=128, ge=8, le=2048, multiple_of=8)
+    encoder_layers: int = Field(default=1, ge=0, le=24)
+    decoder_layers: int = Field(default=3, ge=1, le=24)
+    dropout: float = Field(default=0.15, ge=0, lt=1)
+    epochs: int = Field(default=16, ge=1)
+    batch: int = Field(default=32, ge=1)
+    learning_rate: float = Field(default=2e-3, gt=0, le=1)
+    smoothing: float = Field(default=0.05, ge=0, lt=1)
     # The weights kept are a running mean over about this share of all steps.
-    averaging: float = Field(0.15, ge=0, le=1)
+    averaging: float = Field(default=0.15, ge=0, le=1)
     # What picks the best epoch on dev.
     validation: Literal["loss", "bleu"] = "loss"
 

@@ -8,9 +8,9 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from ..corpora import Row
+from ..corpora.writing import write_whole
 from ..errors import InputError, located
 from ..evaluation.consistency import LikelyForm, likely_forms
-from ..experiments.store import write_file
 from ..meaning import MR
 from ..mentions import Domain, Lexicon
 from ..mentions.lexicon import Slot
@@ -149,5 +149,5 @@ def write_forms(
         raise InputError(
             "A surface-form list reads the slot 'street' as part of 'address'. Rename the slot."
         )
-    write_file(out, (json.dumps(result.to_json(), ensure_ascii=False, indent=2) + "\n").encode())
+    write_whole(out, (json.dumps(result.to_json(), ensure_ascii=False, indent=2) + "\n").encode())
     return result

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ..corpora import Row, write_rows
 from ..corpora.loading import LEXICON, SURFACE_FORMS
+from ..corpora.writing import write_whole
 from ..errors import InputError
-from ..experiments.store import write_file
 from ..meaning import MR
 from ..mentions import Domain
 from .material import Material, patterns_of
@@ -123,5 +123,5 @@ def split_corpus(
     for name, rows in parts.items():
         write_rows(files[name], rows)
     for copy, original in lexicons.items():
-        write_file(copy, original.read_bytes())
+        write_whole(copy, original.read_bytes())
     return parts

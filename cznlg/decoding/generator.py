@@ -2,66 +2,32 @@
 
 import itertools
 import random
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import torch
-
 from ..errors import InputError, unknown
 from ..meaning import MR, parse_mr
-from ..mentions import Domain, Reading
+from ..mentions import Domain
 from ..mentions.lexicon import act_name
 from ..models.form_model import FormModel, LikeliestForm
 from ..models.inventory import Inventory
 from ..models.network import Network
 from ..models.tgen import Reranker
 from ..realization.lexicalizers import FrequentForm, Lexicalizer, RandomForm
-from ..realization.realizer import Realized, Realizer
+from ..realization.realizer import Realizer
 from ..realization.sources import Source, Sources
-from ..realization.vocabulary import END, START, Vocabulary, Word
+from ..realization.vocabulary import Vocabulary
 from ..settings import Decoding, Settings
-from ..text import token_spans
-from .consensus import agreement
 from .guard import Guard
+from .outputs import Output, joined, output_of
+from .ranking import Candidate, Ranker, drawn
 from .search import Result, search
 
 _HYPOTHESES_IN_BATCH = 1024
 _MRS_IN_CHUNK = 2048
 _CACHED_SOURCES = 4096
 MAX_ALTERNATIVES = 100
-# What each difference between an MR and the reranker's reading of a text costs.
-_MISFIT = 100
-
-
-@dataclass(frozen=True, slots=True)
-class Said:
-    """Where a text says an item. `source` tells where a value's form came from."""
-
-    slot: str
-    value: str
-    text: str
-    start: int
-    end: int
-    source: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Output:
-    """`ok` is whether the finished text passes the slot check; `problems` say why not."""
-
-    text: str
-    ok: bool
-    mentions: tuple[Said, ...] = ()
-    problems: tuple[str, ...] = ()
-    template: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Candidate:
-    words: tuple[Word, ...]
-    weight: float
-    log_probability: float
 
 
 @dataclass
@@ -114,7 +80,7 @@ class Generator:
             decoded = self.candidates(sources.values(), n)
             for each in parts:
                 outputs = [self._finish(part, decoded[sources[part]], n, chooser) for part in each]
-                yield outputs[0] if len(each) == 1 else [*map(_joined, zip(*outputs, strict=False))]
+                yield outputs[0] if len(each) == 1 else [*map(joined, zip(*outputs, strict=False))]
 
     def lexicalize(self, mr: MR | str, template: str) -> str:
         return self.realizer.lexicalize(parse_mr(mr) if isinstance(mr, str) else mr, template).text
@@ -137,10 +103,13 @@ class Generator:
         size = max(1, _HYPOTHESES_IN_BATCH // width)
         if len(self._decoded) > _CACHED_SOURCES:
             self._decoded.clear()
+        ranker = Ranker(
+            self.vocabulary, self.inventory, options.search == "consensus", self.reranker
+        )
         for start in range(0, len(fresh), size):
             batch = fresh[start : start + size]
             for source, results in zip(batch, self._search(batch, options, width), strict=True):
-                found[source] = self._decoded[source, key] = self._ranked(source, results)
+                found[source] = self._decoded[source, key] = ranker.rank(source, results)
         return {source: each or [] for source, each in found.items()}
 
     def _search(self, batch: list[Source], options: Decoding, width: int) -> list[list[Result]]:
@@ -153,31 +122,13 @@ class Generator:
                 results[i] = search(self.network, source, [guards[i]], width, None, everything)[0]
         return results
 
-    def _ranked(self, source: Source, results: list[Result]) -> list[Candidate]:
-        candidates = [
-            Candidate(self.vocabulary.decode(r.tokens), r.weight, r.log_probability)
-            for r in results
-        ]
-        if self.settings.search == "consensus" and results:
-            texts = [[word.text for word in each.words] for each in candidates]
-            merits = agreement(texts, [each.weight for each in candidates])
-        else:
-            merits = [r.log_probability / (len(r.tokens) + 1) for r in results]
-        if self.reranker and results:
-            with torch.inference_mode():
-                tokens = [torch.tensor([START, *r.tokens, END]) for r in results]
-                errors = self.reranker.errors(tokens, self.reranker.targets([source.labels]))
-            merits = [m - _MISFIT * e for m, e in zip(merits, errors.tolist(), strict=True)]
-        ranked = sorted(zip(merits, candidates, strict=True), key=lambda pair: -pair[0])
-        return [candidate for _, candidate in ranked]
-
     def _guard(self, source: Source) -> Guard:
         guard = Guard(self.domain.tracker(source.mr), self.vocabulary, self.settings.guard)
         for each in guard.unsayable() if self.settings.guard else ():
             what = (
                 f"{each.slot}={each.value}" if each.value and "X-" not in each.value else each.label
             )
-            raise InputError(f"The model cannot say {what}: no training text does.")
+            raise InputError(f"The model cannot say {what}: no training text has words for it.")
         return guard
 
     def _parts(self, mr: MR) -> list[MR]:
@@ -196,12 +147,12 @@ class Generator:
         self, mr: MR, candidates: list[Candidate], n: int, chooser: random.Random | None
     ) -> list[Output]:
         if chooser is not None:
-            candidates = _drawn(candidates, chooser)
+            candidates = drawn(candidates, chooser)
         good: dict[str, Output] = {}
         failed = None
         for candidate in candidates:
             realized = self.realizer.realize(mr, candidate.words)
-            output = _output(realized, self.domain.read(mr, realized.text), candidate)
+            output = output_of(realized, self.domain.read(mr, realized.text), candidate.words)
             if output.ok or not self.settings.guard:
                 good.setdefault(output.text, output)
                 if len(good) == n:
@@ -217,43 +168,3 @@ class Generator:
         if self.form_model is None:
             raise InputError("This model was trained without the rnnlm lexicalizer.")
         return LikeliestForm(self.form_model)
-
-
-def _drawn(candidates: list[Candidate], chooser: random.Random) -> list[Candidate]:
-    """A weighted shuffle that favours the half nearest the consensus, as outliers hold the slips."""
-    half = (len(candidates) + 1) // 2
-    draws = [chooser.expovariate(1) / max(each.weight, 1e-300) for each in candidates[:half]]
-    return [candidates[i] for i in sorted(range(half), key=draws.__getitem__)] + candidates[half:]
-
-
-def _output(realized: Realized, reading: Reading, candidate: Candidate) -> Output:
-    text, offsets = realized.text, token_spans(realized.text)
-    sources = {(each.slot, each.value): each.form.source for each in realized.filled}
-    mentions = []
-    for mention in reading.mentions:
-        item, start, end = (
-            mention.constraint,
-            offsets[mention.start][0],
-            offsets[mention.end - 1][1],
-        )
-        source = sources.get((item.slot, item.value), "")
-        mentions.append(Said(item.label, item.value, text[start:end], start, end, source))
-    problems = (
-        *(f"missing {each.label}" for each in reading.missing if not each.implied),
-        *(f"{each.kind} {each.concept.name or each.text}" for each in reading.faults),
-        *(f"added {each}" for each in realized.unfilled),
-    )
-    template = " ".join(word.text for word in candidate.words)
-    return Output(text, not problems, tuple(mentions), problems, template)
-
-
-def _joined(parts: Sequence[Output]) -> Output:
-    text, mentions = "", []
-    for part in parts:
-        shift = len(text := text and text + " ")
-        mentions += [replace(m, start=m.start + shift, end=m.end + shift) for m in part.mentions]
-        text += part.text
-    problems = tuple(problem for part in parts for problem in part.problems)
-    return Output(
-        text, not problems, tuple(mentions), problems, " ".join(p.template for p in parts)
-    )

@@ -49,7 +49,8 @@ class Report:
 
     def _notes(self) -> Iterator[str]:
         for form in self.likely_forms:
-            yield f'The lexicon may lack "{form.form}" for {form.slot}={form.value} ({_rows(form.rows)}).'
+            item = f"{form.slot}={form.value}"
+            yield f'The lexicon may lack "{form.form}" for {item} ({_rows(form.rows)}).'
         for each in self.shared_mrs[:_LISTED]:
             yield f"The {each.split} split also has {each.mr} ({_rows(each.rows)})."
         if len(self.shared_mrs) > _LISTED:
@@ -58,7 +59,7 @@ class Report:
             repeats = sorted(number for numbers in self.duplicates for number in numbers[1:])
             yield f"Repeats of an earlier row: {len(repeats)} ({_rows(repeats)})."
         for slot, count in self.check.unchecked.items():
-            yield f"Not checked: {count} items of '{slot}', for which the lexicon has no topic words."
+            yield f"Not checked: {count} items of '{slot}', which has no words in the lexicon."
 
     def _totals(self) -> Iterator[str]:
         check = self.check
@@ -67,7 +68,7 @@ class Report:
             f"{flagged} of {len(self.rows)} rows have findings: {check.missing} missing, "
             f"{check.added} added and {check.wrong} wrong, in {check.slots} slots."
         )
-        yield f"Slot error rate {check.ser:.2f}%; on placeholders alone {check.placeholder_ser:.2f}%."
+        yield f"Slot error rate {check.ser:.2f}%, on placeholders {check.placeholder_ser:.2f}%."
 
 
 def _rows(numbers: Sequence[int]) -> str:

@@ -14,11 +14,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..corpora import Corpus, Row
+from ..corpora.writing import write_whole
 from ..errors import InputError, located
 from ..mentions import Lexicon
 from ..settings import Settings
 from .config import Experiment
-from .store import DECODING_ONLY, Generated, Run, Store, training_key, write_file
+from .store import DECODING_ONLY, Generated, Run, Store, training_key
 
 if TYPE_CHECKING:
     from ..decoding.generator import Generator
@@ -136,7 +137,7 @@ def _model(bench: Bench, settings: Settings, progress: bool) -> tuple["Generator
         start = time.monotonic()
         train_into(folder, bench.corpus, bench.lexicon, settings, progress=progress)
         if not resumed:
-            write_file(clock, f"{time.monotonic() - start:.2f}\n".encode())
+            write_whole(clock, f"{time.monotonic() - start:.2f}\n".encode())
     # Always from the folder: the texts are then those of `cznlg generate`, resumed or not.
     return load_model(folder), float(clock.read_bytes()) if clock.is_file() else None
 

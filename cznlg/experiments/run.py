@@ -6,13 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..corpora import Corpus, Row, load_corpus
+from ..corpora.writing import write_whole
 from ..errors import InputError, located, unknown
 from ..mentions import Domain, load_lexicon
 from .config import Experiment, read_experiment
 from .curves import plot_curves
 from .jobs import Bench, pending_jobs, run_jobs
 from .scoring import score_runs
-from .store import Run, Store, training_key, write_file
+from .store import Run, Store, training_key
 from .table import Results
 
 
@@ -58,8 +59,8 @@ def run_experiment(
     }
     results = score_runs(experiment, bench.lexicon, bench.splits, runs)
     # Without the byte order mark, Excel misreads UTF-8.
-    write_file(out / "results.csv", results.to_csv().encode("utf-8-sig"))
-    write_file(out / "results.md", results.to_markdown().encode())
+    write_whole(out / "results.csv", results.to_csv().encode("utf-8-sig"))
+    write_whole(out / "results.md", results.to_markdown().encode())
     _write_texts_and_curves(experiment, runs, out)
     return results
 
@@ -98,7 +99,7 @@ def _write_texts_and_curves(
             curves.setdefault(seed, {}).update(run.curves)
             lines = "".join(f"{text}\n" for text in run.splits[experiment.split].texts)
             path = out / "texts" / f"{stem}-seed{seed}.txt"
-            write_file(path, lines.encode())
+            write_whole(path, lines.encode())
     for stem, name, curves in models.values():
         path = out / "curves" / f"{stem}.png"
-        write_file(path, plot_curves(name, curves))
+        write_whole(path, plot_curves(name, curves))

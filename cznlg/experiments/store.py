@@ -3,10 +3,8 @@
 import gzip
 import hashlib
 import json
-import os
 import zlib
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +12,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from ..corpora import Corpus
+from ..corpora.writing import write_whole
 from ..errors import InputError
 from ..mentions.lexicon_files import packaged_lexicon, read_lexicon
 from ..settings import Decoding, Settings
@@ -69,7 +68,7 @@ class Store:
         return self.folder / "runs" / f"{name}-seed{settings.seed}.json.gz"
 
     def write(self, settings: Settings, run: Run) -> None:
-        write_file(self.run(settings), gzip.compress(run.model_dump_json().encode(), mtime=0))
+        write_whole(self.run(settings), gzip.compress(run.model_dump_json().encode(), mtime=0))
 
     def read(self, settings: Settings) -> Run:
         path = self.run(settings)
@@ -82,19 +81,6 @@ class Store:
 def training_key(settings: Settings) -> str:
     """The same for all the settings that one trained model can serve."""
     return _digest(settings.model_dump(exclude={*DECODING_ONLY}))
-
-
-def write_file(path: Path, content: bytes) -> None:
-    """Whole or not at all, whenever the process is killed."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(content)
-        partial.replace(path)
-    except OSError as error:
-        with suppress(OSError):
-            partial.unlink()
-        raise InputError(f"{path} cannot be written: {error.strerror}") from error
 
 
 def _digest(data: Mapping[str, Any] | list[Any]) -> str:

@@ -85,7 +85,8 @@ def _members(item: Item, slot: str, inflector: Inflector) -> tuple[list[str], st
             parts = item.value.split(f" {conjunction} ")
             if len(parts) > 1:
                 # Names are full of conjunctions, and so is "and" anywhere: Fish and Chips.
-                free = conjunction == "or" and kind != "name" and not item.literal
+                offered = kind != "name" or inflector.lexicon.act(item.act).choice
+                free = conjunction == "or" and offered and not item.literal
                 if free or kind == "boolean" or all(inflector.key(slot, p) for p in parts):
                     return parts, conjunction
     return [item.value], ""

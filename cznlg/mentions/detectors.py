@@ -86,7 +86,7 @@ def inflection(query: Query) -> Iterator[str]:
 
 
 @detector("lemma")
-def lemma(query: Query) -> Iterator[str]:
+def lemma(query: Query) -> Iterable[str]:
     """Words with the value's lemmas: by MorphoDiTa where it has a dictionary, else by Stanza."""
     morphology = get_morphology(query.lang)
     if morphology.has_dictionary:

@@ -102,6 +102,8 @@ class Lexicon(_Section):
     # Phrase -> case or "where" -> form: the user's corrections.
     forms: dict[str, dict[str, str]] = {}
     patterns: Patterns = Patterns()
+    # Word pairs that the corpus has, but that a generator should not imitate.
+    avoid: tuple[tuple[str, str], ...] = ()
 
     def slot(self, name: str) -> Slot:
         slot = self.slots.get(name, _PLAIN_SLOT)

@@ -11,15 +11,19 @@ from typing import Any
 from pydantic import ValidationError
 
 from ..corpora import read_text
-from ..errors import InputError, explain
+from ..errors import InputError, explain, located
+from ..morphology import parse_case
 from ..text import normalize
 from .lexicon import Lexicon, act_name
 
 
-def load_lexicon(lang: str | None, paths: Iterable[Path] = ()) -> Lexicon:
-    """The language's own lexicon, with each file laid over it in turn."""
+def load_lexicon(lang: str | None, paths: Iterable[Path] = (), default: str = "") -> Lexicon:
+    """The language's own lexicon, with each file laid over it in turn.
+
+    The language is `lang`, else the one that the files name, else `default`.
+    """
     layers = [read_lexicon(path) for path in paths]
-    lang = lang or next((layer.lang for layer in reversed(layers) if layer.lang), None)
+    lang = lang or next((layer.lang for layer in reversed(layers) if layer.lang), default)
     if not lang:
         raise InputError("The language is not known. Give it with --lang, such as --lang cs.")
     lang = lang.lower()
@@ -50,6 +54,10 @@ def read_lexicon(path: Path) -> Lexicon:
             data["acts"] = {act_name(name): act for name, act in data["acts"].items()}
         lexicon = Lexicon.model_validate(data)
         re.compile(lexicon.words.negation)
+        for phrase, asked in lexicon.forms.items():
+            with located(f"{path}, forms of '{phrase}'"):
+                for case in asked.keys() - {"where"}:
+                    parse_case(case)
     except ValidationError as error:
         raise InputError(f"{path}: {explain(error)}") from error
     except (ValueError, re.error, RecursionError) as error:

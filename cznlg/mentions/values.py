@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-from ..errors import located
 from ..morphology import Form, Morphology, get_morphology, parse_case
 from ..text import NUMBER
 from .lexicon import Lexicon
@@ -23,16 +22,7 @@ class Inflector:
             name: {value.casefold(): value for value in (*slot.values, *slot.forms)}
             for name, slot in lexicon.slots.items()
         }
-        self._corrections = {
-            phrase: self._read_corrections(phrase, asked) for phrase, asked in lexicon.forms.items()
-        }
-
-    def _read_corrections(self, phrase: str, asked: dict[str, str]) -> dict[int, str]:
-        with located(f"The lexicon's forms of '{phrase}'"):
-            cases = {parse_case(k): v for k, v in asked.items() if k != "where"}
-        if "where" in asked and (locative := asked["where"].partition(" ")[2]):
-            cases.setdefault(6, locative)
-        return cases
+        self._corrections = {phrase: _cases(asked) for phrase, asked in lexicon.forms.items()}
 
     def key(self, slot: str, value: str) -> str | None:
         """The lexicon's entry for a value, in which `_` may stand for each of its numbers."""
@@ -106,11 +96,21 @@ class Inflector:
             return replace(locative, text=f"{preposition} {locative.text}")
         return form
 
-    def preposition(self, phrase: str) -> str:
-        """The preposition that says "at this place", not vocalized."""
+    def preposition(self, phrase: str, listed: bool = False) -> str:
+        """The preposition that says "at this place", not vocalized.
+
+        A value with `listed` forms is spared the loading of the dictionary.
+        """
         if text := self.lexicon.forms.get(phrase, {}).get("where"):
             return self.rules.vocalize(text.split()[0].lower(), "a")
-        return self.morphology.place_preposition(phrase)
+        return (self.rules if listed else self.morphology).place_preposition(phrase)
+
+
+def _cases(asked: dict[str, str]) -> dict[int, str]:
+    cases = {parse_case(case): text for case, text in asked.items() if case != "where"}
+    if locative := asked.get("where", "").partition(" ")[2]:
+        cases.setdefault(6, locative)
+    return cases
 
 
 def _numbered(phrase: str, value: str) -> str:

@@ -1,7 +1,8 @@
-"""What a model's encoder knows."""
+"""What a model remembers of its corpus, besides its weights."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
 
 import torch
 from torch import Tensor
@@ -11,10 +12,19 @@ from ..realization.sources import FEATURES, Source
 
 @dataclass(frozen=True)
 class Inventory:
-    """What training saw: the encoder's features, and the sequences of acts in one MR."""
+    """What training saw."""
 
+    # The encoder's features, and the sequences of acts in one MR.
     features: Sequence[str]
     acts: Sequence[Sequence[str]]
+    # How many words each placeholder usually stood for.
+    sizes: Mapping[str, int] = field(default_factory=dict)
+    # The words that followed each word; "" is the start of a text.
+    followers: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    def novelty(self, words: Sequence[str]) -> int:
+        """How many of a text's word pairs are new. In a small corpus's domain, most such are slips."""
+        return sum(b not in self.followers.get(a, ()) for a, b in pairwise(["", *words]))
 
     def encode(self, sources: Sequence[Source]) -> Tensor:
         ids = {feature: i for i, feature in enumerate(self.features, 1)}

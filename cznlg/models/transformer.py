@@ -30,7 +30,7 @@ class Shape:
 
 def split_heads(x: Tensor, heads: int) -> Tensor:
     """[batch, length, width] -> [batch, heads, length, width / heads]"""
-    return x.unflatten(-1, (heads, -1)).transpose(1, 2)
+    return x.view(*x.shape[:2], heads, -1).transpose(1, 2)
 
 
 class SelfAttention(nn.Module):

@@ -19,5 +19,5 @@ def make_filler(domain: Domain, slot: str, value: str) -> Filler:
     )
     lemma = forms[0].lemma
     has_place = entry.kind in ("place", "") or "where" in domain.lexicon.forms.get(lemma, {})
-    where = inflector.preposition(lemma) if has_place else ""
+    where = inflector.preposition(lemma, listed=forms[0].source == "lexicon") if has_place else ""
     return Filler(slot, value, entry.kind, forms, where, noun=entry.noun)

@@ -80,7 +80,9 @@ class Realizer:
         uses = Counter(match["slot"].lower() for match in found if match)
         shares = {name: self._shares(groups, name, count) for name, count in uses.items()}
         numbers: dict[str, str] = {}
-        pieces, positions, unfilled = [], [], []
+        pieces: list[Piece] = []
+        positions: list[int] = []
+        unfilled = []
         for position, (word, match) in enumerate(zip(words, found, strict=True)):
             if match is None:
                 pieces.append(Piece(word.text))
@@ -98,7 +100,7 @@ class Realizer:
 
     @staticmethod
     def _shares(groups: Sequence[Group], name: str, uses: int) -> Iterator[Group]:
-        """The values for each use of a placeholder: one each, and the last takes all that remain."""
+        """The values for each use of a placeholder: one each, and the rest for the last."""
         own = [group for group in groups if placeholder(group.slot).lower() == f"x-{name}"]
         values = tuple(value for group in own for value in group.values)
         for use in range(uses if own else 0):
@@ -123,6 +125,8 @@ class Realizer:
     def _vocalized(self, pieces: list[Piece]) -> list[Piece]:
         vocalize = self.domain.inflector.rules.vocalize
         return [
-            piece if piece.filler else Piece(vocalize(piece.text, following.said))
+            Piece(vocalize(piece.text, following.said))
+            if following.filler and not piece.filler
+            else piece
             for piece, following in pairwise(pieces)
         ] + pieces[-1:]

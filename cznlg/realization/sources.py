@@ -44,9 +44,7 @@ class Sources:
         target = mr_of(mr.acts, [replace(g, values=self.written_values(g)) for g in groups])
         by_slot = {(group.act, group.slot): group for group in groups}
         constraints = self.domain.tracker(target).constraints
-        return Source(
-            target, tuple(self._features(c, by_slot.get((c.act, c.slot))) for c in constraints)
-        )
+        return Source(target, tuple(self._features(c, by_slot) for c in constraints))
 
     def has_placeholder(self, slot: str, values: Sequence[str]) -> bool:
         """Even with delexicalization off, a bare number has nothing for a decoder to inflect."""
@@ -63,8 +61,14 @@ class Sources:
         }
         return tuple(NUMERAL.sub(lambda found: tokens[found[0]], v) for v in group.values)
 
-    def _features(self, constraint: Constraint, group: Group | None) -> tuple[str, ...]:
+    def _features(
+        self, constraint: Constraint, groups: dict[tuple[str, str], Group]
+    ) -> tuple[str, ...]:
+        group = groups.get((constraint.act, constraint.slot))
         value, kind, lexical = constraint.value or f"<{constraint.role}>", "", ""
+        if constraint.role == "act" and self.settings.grammar:
+            # Attention cannot count, and one slot is put differently from a list of them.
+            kind = "list" if sum(act == constraint.act for act, _ in groups) > 1 else ""
         if group and PLACEHOLDER.fullmatch(value):
             value, kind = "<placeholder>", self._class(group)
             if self.settings.input == "lexicalized":

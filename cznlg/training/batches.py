@@ -20,6 +20,8 @@ from ..realization.vocabulary import END, PAD, START, Vocabulary, Word
 
 # Batches are cut from this many at a time, sorted by length, so that little of them is padding.
 _POOL = 8
+# A small corpus is passed over more than once in an epoch, or it would get too few updates.
+_FEWEST_STEPS = 30
 
 
 @dataclass(frozen=True)
@@ -93,11 +95,17 @@ class Epochs:
     def __init__(self, lengths: Sequence[int], chances: Sequence[float], size: int, seed: int):
         self.lengths, self.chances, self.size, self.seed = lengths, chances, size, seed
         self.rows = max(1, round(sum(chances)))
-        self.steps = math.ceil(self.rows / size)
+        self.steps = max(math.ceil(self.rows / size), _FEWEST_STEPS)
         self.batches = lru_cache(1)(self._batches)
 
     def _batches(self, epoch: int) -> list[list[int]]:
         chooser = random.Random(f"{self.seed} {epoch}")
+        batches: list[list[int]] = []
+        while len(batches) < self.steps:
+            batches += self._one_pass(chooser)
+        return batches
+
+    def _one_pass(self, chooser: random.Random) -> list[list[int]]:
         # Priority sampling: a row of chance 1 is nearly always in, and none is in twice.
         priorities = [chooser.random() / chance for chance in self.chances]
         rows = sorted(range(len(priorities)), key=priorities.__getitem__)[: self.rows]

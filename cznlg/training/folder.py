@@ -3,7 +3,7 @@
 import hashlib
 import json
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import safetensors.torch
 import torch
@@ -22,6 +22,7 @@ from ..models.tgen import Reranker
 from ..realization.lexicalizers import FrequentForm
 from ..realization.vocabulary import Vocabulary
 from ..settings import Settings
+from .examples import MAX_WORDS
 
 FORMAT = 1
 MANIFEST = "model.json"
@@ -37,6 +38,8 @@ class _Manifest(BaseModel):
     curves: dict[str, list[float]]
     features: list[str]
     acts: list[list[str]]
+    placeholder_sizes: dict[str, Annotated[int, Field(ge=1, le=MAX_WORDS)]]
+    followers: dict[str, list[str]]
     tokens: list[str]
     table: dict[str, dict[str, str]]
     form_counts: dict[str, dict[str, int]]
@@ -58,6 +61,8 @@ def save_model(generator: Generator, folder: Path) -> None:
         curves=generator.curves,
         features=list(generator.inventory.features),
         acts=[list(acts) for acts in generator.inventory.acts],
+        placeholder_sizes=dict(generator.inventory.sizes),
+        followers={word: list(each) for word, each in generator.inventory.followers.items()},
         tokens=list(generator.vocabulary.tokens),
         table=generator.vocabulary.table,
         form_counts=generator.frequent.counts,
@@ -86,7 +91,9 @@ def load_model(folder: Path, extra: Lexicon | None = None) -> Generator:
             raise ValueError("the weights do not match their checksum")
         settings, labels = manifest.settings, manifest.reranker_labels
         vocabulary = Vocabulary(manifest.tokens, manifest.table)
-        inventory = Inventory(manifest.features, manifest.acts)
+        inventory = Inventory(
+            manifest.features, manifest.acts, manifest.placeholder_sizes, manifest.followers
+        )
         with torch.random.fork_rng([]):  # Loading leaves the caller's random numbers alone.
             members = [
                 build_member(settings, inventory, vocabulary) for _ in range(settings.members)

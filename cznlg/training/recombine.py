@@ -17,11 +17,13 @@ from ..realization.vocabulary import Word
 from .examples import SENTENCE_ENDS, Example
 
 _TRIES = 20
+# In fewer examples than this, most words occur once.
+_ENOUGH = 1000
 
 
 @dataclass(frozen=True)
 class _Joint:
-    """A place where a text could end, with what is said before it and in the tail after it."""
+    """A place where a text could end, with what is said before and after it."""
 
     example: Example
     at: int
@@ -34,8 +36,12 @@ class Recombiner:
         self.domain = domain
         self.syntax = get_syntax(domain.lexicon.lang)
         self.random = random.Random(seed)
-        self.examples = [e for e in dict.fromkeys(examples) if self._read(e).ok]
         counts = Counter(word for each in examples for word in each.words if not word.inner)
+        # A word that occurs once is often a typo, which recombining would multiply.
+        once = {word for word, count in counts.items() if count == 1 and len(examples) >= _ENOUGH}
+        self.examples = [
+            e for e in dict.fromkeys(examples) if once.isdisjoint(e.words) and self._read(e).ok
+        ]
         self.known = {word.text: word for word, _ in reversed(counts.most_common())}
         self.tagged = any(word.tag for word in counts)
         self.joints: dict[tuple[str, ...], list[_Joint]] = defaultdict(list)

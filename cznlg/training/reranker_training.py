@@ -1,6 +1,5 @@
 """Training TGen's reranking classifier."""
 
-import torch
 from torch import Tensor
 from torch.nn import functional as F
 
@@ -30,7 +29,7 @@ def train_reranker(train: Tensors, dev: Tensors, tokens: int, seed: int, run: Ru
         )
 
     def errors(model: Reranker, part: Tensors) -> float:
-        chunks = torch.arange(len(part)).split(512)
+        chunks = [list(range(i, min(i + 512, len(part)))) for i in range(0, len(part), 512)]
         return sum(
             float(model.errors([part.tokens[i] for i in rows], targets[part][rows]).sum())
             for rows in chunks

@@ -1,8 +1,11 @@
 """From a corpus to a trained generator."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
+from statistics import fmean
 from typing import Any
 
 from torch import Tensor
@@ -42,6 +45,8 @@ def train_generator(corpus: Corpus, lexicon: Lexicon, settings: Settings, run: R
     inventory = Inventory(
         sorted({feature for pair in pairs for item in pair.source.features for feature in item}),
         sorted({tuple(map(act_name, each.mr.acts)) for each in data.train}),
+        _placeholder_sizes(real),
+        _followers(pairs, domain.lexicon.avoid),
     )
     train, held_out = (Tensors(part, domain, vocabulary, inventory) for part in (pairs, dev))
     task = _Task(settings, train, held_out, _chances(real, recombined, composed, settings), run)
@@ -62,6 +67,21 @@ def train_generator(corpus: Corpus, lexicon: Lexicon, settings: Settings, run: R
     return Generator(
         settings, domain, vocabulary, inventory, *parts, dict(sorted(run.curves.items()))
     )
+
+
+def _placeholder_sizes(pairs: list[Pair]) -> dict[str, int]:
+    sizes = defaultdict(list)
+    for word in (word for pair in pairs for word in pair.words if word.inner):
+        sizes[word.text].append(len(word.inner))
+    return {name: round(fmean(each)) for name, each in sorted(sizes.items())}
+
+
+def _followers(pairs: list[Pair], avoid: tuple[tuple[str, str], ...]) -> dict[str, list[str]]:
+    seen = {each for pair in pairs for each in pairwise(["", *(word.text for word in pair.words)])}
+    followers = defaultdict(list)
+    for word, follower in sorted(seen.difference(avoid)):
+        followers[word].append(follower)
+    return dict(followers)
 
 
 def _vocabulary(words: list[Word], domain: Domain, settings: Settings) -> Vocabulary:

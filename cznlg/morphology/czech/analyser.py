@@ -22,6 +22,7 @@ _NOUN_IN_I = re.compile(
 )
 _POSSESSIVE = re.compile(r"(?:ův|.ov[aoyi]|(?:č|š|ž|i|n|stř|tet|mám)in[aoy]?)$")
 _SOFT_ADJECTIVE = re.compile(f"(?:[^{VOWELS}]n|[áíu]c|[eě]jš)í$")
+_PLURALS_IN_E = ("telé", "želé", "risté", "listé", "nisté", "lidé")
 _VERB_FEATURES = ("subpos", "gender", "number", "person", "tense", "negation")
 
 
@@ -109,11 +110,7 @@ class Analyser:
             return None
         is_adjective = any(entry.tag[4] == "1" for entry in self._nominatives(word, "A"))
         if lower[-1] == "é":
-            return (
-                found
-                if is_adjective or not lower.endswith(("telé", "risté", "listé", "nisté", "lidé"))
-                else None
-            )
+            return found if is_adjective or not lower.endswith(_PLURALS_IN_E) else None
         things = [entry for entry in self._nominatives(word) if not entry.is_person]
         if lower[-1] == "í":
             is_noun = any(entry.tag[2] == "N" for entry in things)
@@ -287,6 +284,9 @@ def _fits(entry: Entry, role: str, allowed: Collection[str], guessed: Guess) -> 
         return entry.tag[2] in genders and role != "person" and (native or guessed.indeclinable)
     if entry.tag[3] not in "SP" or (allowed and entry.slot not in allowed):
         return False
+    if role != "word" and not allowed and entry.slot == "NP" and entry.is_common:
+        # A name in -a is seldom the plural of a common noun that it happens to spell.
+        return guessed.slots[0] != "FS"
     if role in ("place", "name") and entry.is_person and not entry.is_place:
         return guessed.slots[0] == entry.slot
     return role == "word" or entry.tag[3] == "S" or not entry.is_person

@@ -19,12 +19,18 @@ _THINGS = frozenset().union(
     known.LOCATIVE_E,
     known.LOCATIVE_EITHER,
     known_names.VENUES,
+    known_names.NAMED_THINGS,
     known_places.FEMININE,
     known_places.MASCULINE,
     known_places.NA_HEADS,
     known_places.NA_NAMES,
 )
-_SURNAME = re.compile(r"(?:[^n]ík|ák|[eě]k|[aá]ř|[sc]ký|ič|[áo]š|man|mann|ner|ler|ger|son)$")
+_DIMINUTIVES = (("ek", ""), ("íček", ""), ("íček", "ík"), ("áček", "ák"), ("eček", "ec"))
+_SURNAME = re.compile(
+    r"(?:[^n]ík|ák|[eě]k|[aá]ř|[sc]ký|ič|[áoe]š|ejš|man|mann|ner|ler|ger|son|ajev|elli|etti|oni)$"
+    # A past participle: Nezval, Vyskočil.
+    r"|^(?:na|ne|po|za|vy|do|od|pře|při|roz)\w{2,}[ai]l$"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +78,8 @@ def guess(word: str, role: str) -> Guess:
         return _in_a(word, role)
     if last in "eě":
         return _in_e(word, role)
+    if word.endswith("guay"):
+        return Guess(("FS",))
     if last == "y":
         return _in_y(word, role)
     if last in "oí":
@@ -103,7 +111,9 @@ def _in_e(word: str, role: str) -> Guess:
         return Guess(("NS", "NP"), sure=True)
     if word.endswith(known.MASCULINE_E):
         return Guess(("MS",))
-    if word in known.MASCULINE_PLURALS:
+    if word in known.MASCULINE_PLURALS or (
+        role != "word" and word in known_places.MASCULINE_PLURALS
+    ):
         return Guess(("IP",), sure=True)
     if word in known.FEMININE_PLURALS or (role != "word" and word in known_places.PLURAL):
         return Guess(("FP", "FS"), sure=True)
@@ -140,6 +150,12 @@ def _in_y(word: str, role: str) -> Guess:
     return Guess(("IP", "FP") if masculine else ("FP", "IP"))
 
 
+def _is_animate(word: str) -> bool:
+    """Whether a word is a listed animate or a diminutive of one: kocourek, chlapeček."""
+    bases = (word[: -len(end)] + base for end, base in _DIMINUTIVES if word.endswith(end))
+    return word in known.ANIMATE or not known.ANIMATE.isdisjoint(bases)
+
+
 def _in_consonant(word: str, role: str) -> Guess:
     masculine, feminine, animate = ("IS", "MS", "FS"), ("FS", "IS", "MS"), ("MS", "IS", "FS")
     if word.endswith("um") and word not in known.NATIVE_UM and syllables(word) > 1:
@@ -153,7 +169,7 @@ def _in_consonant(word: str, role: str) -> Guess:
         return Guess(feminine, sure=True)
     if word in known.INANIMATE or word in known.MASCULINE_OST:
         return Guess(masculine)
-    if word in known.ANIMATE:
+    if _is_animate(word):
         return Guess(animate)
     if word.endswith(("ost", "eň", "áž")) and not looks_foreign(word):
         return Guess(feminine)

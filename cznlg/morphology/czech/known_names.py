@@ -26,7 +26,12 @@ MEN = words("""
     nicolas andré claude emmanuel hans franz karl johann johannes wolfgang ludwig friedrich heinrich
     wilhelm helmut klaus kurt sigmund giuseppe giovanni antonio marco mario luigi paolo leonardo
     francesco carlo carlos juan josé pablo pedro diego miguel fernando sergej vladimir dmitrij
-    nikolaj michail fjodor juraj ján ľubomír muhammad mohamed ahmed ali omar abraham
+    nikolaj michail fjodor juraj ján ľubomír muhammad mohamed ahmed ali omar abraham vendelín eliáš
+    teo axel mates vilda lojza ferda olda luďa jéňa vráťa áda béda zdenda fanda matýsek kubík tomík
+    petřík jiřík toník ambrož alfons andreas arnold augustýn bartoloměj blažej bonifác damián
+    dobroslav emerich erich fabián florián gregor horymír jonatan kazimír klaudius konrád kornel
+    lukas nikolas pravoslav radmil radúz rafael sebastián servác slávek svatomír theo timotej tobias
+    vavřinec věroslav viliam vladek vojtíšek zachariáš zdenek zoltán
 """)
 WOMEN = words("""
     adéla adriana agáta alena alexandra alice alžběta amálie andrea aneta anežka anna antonie
@@ -46,8 +51,13 @@ WOMEN = words("""
     jennifer jessica lisa nancy hillary angela maria julia sophie sophia olivia victoria alison ann
     anne carmen marilyn agatha barbara helen karen michelle nicole rachel ruth theresa virginia
     květuše danuše jaruše boženka věruška mia lily viktorka bronislava zdislava ljuba radana nataša
-    sabrina vanesa valerie rozárie emílie amálka šarlota juliana leontýna apolena
+    sabrina vanesa valerie rozárie emílie amálka šarlota juliana leontýna apolena ingeborg noemi
+    rozálka mája alžbětka anastázie aloisie berenika cecílie dagmara edith eleonora elen evelína
+    hermína inka irma isabela izabela jasmína jiřinka karmen kornélie liliana lýdie malvína marianna
+    marina melánie mirka nikoleta olívie rebeka saskie stella vlastimila vladěna
 """)
+# First names of both sexes. The surname tells which: Vlasta Burian, Vlasta Chramostová.
+EITHER_SEX = words("vlasta saša nikola jindra míša kája jára sláva zdena míla stáňa péťa")
 # Frequent surnames that would pass for a common noun or a place.
 SURNAMES = words("""
     svoboda procházka kučera němec pokorný růžička beneš fiala zeman kolář navrátil urban kopecký
@@ -56,7 +66,14 @@ SURNAMES = words("""
     masaryk smetana neruda němcová hus žižka mucha kafka kundera hrabal seifert forman gott jágr
     baťa palach babiš švejk cimrman mácha erben fišer pospíšil vaněk stejskal šmíd müller horák
     nejedlý kubát janů tůma bárta pešek mozart beethoven bach einstein newton goethe shakespeare
-    picasso napoleon hitler stalin lenin
+    picasso napoleon hitler stalin lenin mráz kříž kraus schwarz kocián brož zelenka krupička
+    hrdlička liška švec šulc klein wolf weiss fuchs neumann novosad kubeš hanák hanus havlík holub
+    toman vlach vondra zíka žák janota janata jaroš klíma koudelka kozel kroupa kubica kuchta kunc
+    macháč machala mach nedvěd nývlt pavelka peterka petrů pícha prchal průša průcha rezek sedlák
+    skala slavík souček srb strnad suk sládek šebesta šíma šimůnek štěrba trnka tuček turek uher
+    vala vaňa vaníček vítek vlasák vodička volf vorel vymazal zavadil zapletal zbořil zelinka skácel
+    dostál doležel nečas kovařík janoušek jedlička červenka bednář kysela polívka trojan brabec
+    hudec zach stach tyl
 """)
 MEN_TITLES = words("""
     pan doktor profesor docent inženýr magistr prezident president premiér ministr král císař princ
@@ -90,19 +107,29 @@ FOREIGN_OPENERS = words("""
     wellness fitness business design boutique irish english french american italian indian thai
     asian china prague czech bohemia express star sky sun garden river top euro eko bio retro mini
     maxi super extra aqua wall times trafalgar hyde silicon notre snack lobby grill gril raw vegan
-    food home fresh smart
+    food home fresh smart bella casa taj pho meat mama kebab noodle fish good sweet lucky magic hot
+    cool
 """)
 # Kinds of venue. One of them is the head of its name wherever it stands: Grand Hotel Pupp.
 VENUES = words("""
     hotel hostel motel penzion pension restaurant restaurace bar pub club klub bistro centrum center
     aréna arena park resort market shop studio pizzerie pizzeria kavárna galerie hospoda pivnice
-    vinárna pivovar festival stadion banka cafe café caffe palác
+    vinárna pivovar festival stadion banka cafe café caffe palác grandhotel parkhotel interhotel
+    aparthotel sporthotel motorest
 """)
+# Other nouns that a name follows in apposition, and that are no first names: Vila Richter.
+NAMED_THINGS = words("""
+    vila chata bouda salaš hostinec hospůdka krčma taverna trattoria osteria cukrárna čajovna
+    pekárna jídelna vinotéka kino divadlo minipivovar kemp zámeček apartmán rezidence nakladatelství
+    agentura
+""")
+# A name that opens with a foreign preposition stays as it is: Da Pietro, Chez Marcel.
+FOREIGN_PREPOSITIONS = words("da dal dai di chez zum zur")
 # Foreign words that no Czech ending attaches to.
 FOREIGN_FIXED = words("""
     angeles aires vegas palmas house lounge palace place square centre avenue ristorante coffee
     cuisine village office store game time life style one blue white wine bridge gate chile zimbabwe
     belize lille nice cannes marseille versailles bordeaux calais cambridge karlsruhe halle
     melbourne baltimore newcastle google apple youtube skype nike zabí dhabí dillí faso leone dolce
-    grande verde bene pane mare sole amore
+    grande verde bene pane mare sole amore provence
 """)

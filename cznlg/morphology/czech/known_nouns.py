@@ -39,6 +39,10 @@ IRREGULAR = {
         I týdny týdnů týdnům týdny týdny týdnech týdny
     I rok roku/roka roku rok roku roce/roku rokem \
         I roky roků/let rokům roky roky letech/rocích roky/lety
+    I software softwaru softwaru software software softwaru softwarem \
+        I softwary softwarů softwarům softwary softwary softwarech softwary
+    I hardware hardwaru hardwaru hardware hardware hardwaru hardwarem \
+        I hardwary hardwarů hardwarům hardwary hardwary hardwarech hardwary
     I peníz peníze penízi peníz penízi penízi penízem \
         I peníze peněz penězům peníze peníze penězích penězi
     """.strip().splitlines()
@@ -63,11 +67,27 @@ IRREGULAR_PLURALS = {
     F krkonoše krkonoš/krkonoší krkonoším krkonoše krkonoše krkonoších krkonošemi
     I beskydy beskyd beskydům beskydy beskydy beskydech beskydy
     I doksy doks doksům doksy doksy doksech doksy
+    I úvaly úval úvalům úvaly úvaly úvalech úvaly
     I uhry uher uhrám uhry uhry uhrách uhrami
     """.strip().splitlines()
 } | {word: row[8:] for row in IRREGULAR.values() for word in row[9].split("/") if word != row[1]}
 
-ANIMATE = words("""
+# Animals, with the other creatures that venues are named after.
+ANIMALS = words("""
+    pes kocour lev tygr medvěd vlk jelen srnec daněk kanec zajíc králík ježek krtek bobr jezevec rys
+    slon velbloud osel kozel beran beránek býk vůl vepř kohout kohoutek kačer houser krocan páv pták
+    orel sokol jestřáb havran holub vrabec čáp slavík skřivan kos drozd datel papoušek bažant tučňák
+    pelikán plameňák kapr pstruh losos sumec candát úhoř okoun tuňák žralok delfín rak krab humr
+    šnek had červ brouk motýl mravenec pavouk komár čmelák cvrček krokodýl hroch nosorožec bizon
+    buvol zubr klokan lenochod gepard levhart jaguár potkan křeček netopýr mamut dinosaurus
+    jednorožec koník koníček oslík pejsek medvídek zajíček ptáček slavíček anděl čert drak tuleň
+    pavián mlok pštros kojot šimpanz kolibřík kůň hřebec poník oř kozlík kanár kanárek vrabčák
+    strakapoud stehlík sýček výr krkavec racek kormorán ledňáček dudek tetřev sup kondor fénix gryf
+    panter mýval tchoř sysel svišť sob kamzík muflon jezevčík pudl buldok ohař chrt ovčák kačák
+    čuník pašík vorvaň mrož lín cejn kapřík sleď žabák ještěr leguán chameleon škorpion štír roháč
+    slimák hlemýžď
+""")
+ANIMATE = ANIMALS | words("""
     pan pán muž syn bratr otec manžel soused vnuk kluk chlap chlapec hoch strýc bratranec synovec
     dědeček tatínek ženich švagr tchán kmotr kamarád král princ císař papež biskup arcibiskup
     kardinál opat mnich farář rabín šlechtic rytíř baron lord sir car sultán mistr magistr ministr
@@ -76,28 +96,26 @@ ANIMATE = words("""
     diplomat demokrat byrokrat adresát delegát laureát akrobat architekt expert pilot patriot idiot
     atlet astronaut kosmonaut fotograf choreograf filozof filosof ekonom astronom agronom gastronom
     chirurg dramaturg pedagog psychiatr pediatr detektiv fanoušek divák svědek předek potomek sedlák
-    žák posel anděl ďábel čert duch skřítek trpaslík obr drak vodník blázen šašek klaun kat génius
-    člen občan host vězeň učeň rodič dědic vítěz mudrc soupeř rival sluha senior junior amatér
-    profesionál intelektuál liberál radikál kritik politik technik mechanik chemik fyzik matematik
-    historik akademik katolík klasik romantik alkoholik diabetik celiak analytik informatik teoretik
-    praktik skeptik fanatik elektrikář vegan vegetarián gurmán labužník veterán kaplan děkan hejtman
-    kurýr inženýr pionýr šofér kavalír konšel kmet rek čech němec rus polák slovák maďar rakušan
-    ital španěl francouz angličan američan švéd nor dán fin řek turek arab žid rom ind indián bulhar
-    rumun srb chorvat švýcar brit ir skot kelt slovan pes kocour lev tygr medvěd vlk jelen srnec
-    daněk kanec zajíc králík ježek krtek bobr jezevec rys slon velbloud osel kozel beran beránek býk
-    vůl vepř kohout kohoutek kačer houser krocan páv pták orel sokol jestřáb havran holub vrabec čáp
-    slavík skřivan kos drozd datel papoušek bažant tučňák pelikán plameňák kapr pstruh losos sumec
-    candát úhoř okoun tuňák žralok delfín rak krab humr šnek had červ brouk motýl mravenec pavouk
-    komár čmelák cvrček krokodýl hroch nosorožec bizon buvol zubr klokan lenochod gepard levhart
-    jaguár potkan křeček netopýr mamut dinosaurus jednorožec koník koníček oslík pejsek medvídek
-    zajíček ptáček slavíček živočich tvor savec sládek řezník pekař mlynář kovář rybář myslivec
-    hajný pastýř námořník poutník tulák golem šéfkuchař zákazník návštěvník turista milenec
-    snoubenec dobrodruh soudruh prorok otrok apoštol patron šampion šampión špion špión favorit
-    titán tyran upír démon robot doktor profesor docent prezident president senátor rektor autor
-    sponzor kancléř důchodce hráč posluchač kopáč holič řidič prodavač topič hasič volič boháč rváč
-    uklízeč tuleň děd pavián mlok pštros kojot chuligán boxer trenér manažer reportér dealer tenor
-    logik dravec jezdec lovec kupec plavec běžec borec chodec stařec vdovec žebrák hlupák darebák
-    šimpanz kolibřík kuřák nekuřák
+    žák posel ďábel duch skřítek trpaslík obr vodník blázen šašek klaun kat génius člen občan host
+    vězeň učeň rodič dědic vítěz mudrc soupeř rival sluha senior junior amatér profesionál
+    intelektuál liberál radikál kritik politik technik mechanik chemik fyzik matematik historik
+    akademik katolík klasik romantik alkoholik diabetik celiak analytik informatik teoretik praktik
+    skeptik fanatik elektrikář vegan vegetarián gurmán labužník veterán kaplan děkan hejtman kurýr
+    inženýr pionýr šofér kavalír konšel kmet rek čech němec rus polák slovák maďar rakušan ital
+    španěl francouz angličan američan švéd nor dán fin řek turek arab žid rom ind indián bulhar
+    rumun srb chorvat švýcar brit ir skot kelt slovan živočich tvor savec sládek řezník pekař mlynář
+    kovář rybář myslivec hajný pastýř námořník poutník tulák golem šéfkuchař zákazník návštěvník
+    turista milenec snoubenec dobrodruh soudruh prorok otrok apoštol patron šampion šampión špion
+    špión favorit titán tyran upír démon robot doktor profesor docent prezident president senátor
+    rektor autor sponzor kancléř důchodce hráč posluchač kopáč holič řidič prodavač topič hasič
+    volič boháč rváč uklízeč děd chuligán boxer trenér manažer reportér dealer tenor logik dravec
+    jezdec lovec kupec plavec běžec borec chodec stařec vdovec žebrák hlupák darebák kuřák nekuřák
+    mazlíček miláček drahoušek vnouček bratříček strýček kmotříček človíček panáček mužíček staříček
+    stařeček dědoušek nováček školáček prvňáček andílek čertík kašpárek hlídač sběrač stěhovač malíř
+    natěrač svářeč sazeč střihač vyhazovač vypravěč překladatel sommelier someliér barista kouč
+    lektor mentor kantor tutor primátor recenzent bratránek kamarádíček teenager influencer designer
+    developer bloger youtuber outsider farmaceut terapeut fyzioterapeut adept kadet šerif gentleman
+    lokaj pohodář jubilant manžílek zeť pasažér abonent
 """)
 # The endings that mostly name people; INANIMATE lists the things that have them too.
 ANIMATE_ENDINGS = endings("""
@@ -138,7 +156,10 @@ INANIMATE = words("""
     spolek svaz sbor soubor tým fond magazín časopis portál projekt program model systém pohár
     expres rychlík vlak terminál pavilon komplex obchod sklad servis autoservis bazar butik lokál
     šenk výčep sklep gril kabaret biograf akvapark aquapark okres region kanál tunel průliv záliv
-    mys vodopád
+    mys vodopád ležák moučník chlebník popelník čajník náhrdelník nátělník zimník sedák lehák
+    kulečník taxík foťák mrazák sušák lišejník rakytník pomerančovník citroník fíkovník olivovník
+    kávovník čajovník ořešák špekáček motorest toustovač dřevník včelník holubník trojzubec nákladák
+    osobák dvoják skicák
 """)
 # Feminine nouns that end in a consonant: those declined like "píseň", then those like "kost".
 LIKE_PISEN = words("""
@@ -237,8 +258,10 @@ STEMS = pairs("""
     blázen:blázn svícen:svícn hrozen:hrozn mikeš:mikš nájem:nájm zájem:zájm příjem:příjm
     pronájem:pronájm podnájem:podnájm pojem:pojm dojem:dojm nezájem:nezájm kmen:kmen
     žaludek:žaludk mozek:mozk kristus:krist louvre:louvr turek:turk náves:návs
-    litovel:litovl pohřeb:pohřb uher:uhr kyčel:kyčl
+    vorel:vorl litovel:litovl pohřeb:pohřb uher:uhr kyčel:kyčl
 """)
+# Surnames that keep the stem which the common noun changes: pana Mráze.
+KEEPS_STEM = words("mráz švec hrách sníh kámen chléb déšť")
 KEEPS_E = words("""
     oblek převlek úsek výsek zásek průsek prosek česnek dotek vztek biftek útěk vděk nevděk derek
     uzbek návlek podvlek průnek kadlec tkadlec québec quebec zeleň červeň holeň proseč zádrhel tuleň
@@ -283,7 +306,7 @@ NEUTER_LOCATIVE_E = words("""
     prkno poleno jméno rameno divadlo letadlo zrcadlo jídlo kolo tělo čelo sklo světlo křeslo číslo
     máslo dílo sídlo sedlo prádlo umyvadlo sedadlo vozidlo zavazadlo kouzlo peklo teplo mýdlo křídlo
     čerpadlo lepidlo jezero jaro pivo dřevo slovo maso hnízdo stádo písmo patro znojmo mýto
-    velkoměsto maloměsto žito plavidlo hrdlo hejno věno stříbro
+    velkoměsto maloměsto žito plavidlo hrdlo hejno věno stříbro pleso
 """)
 # Inanimates whose final l or n is declined as a soft consonant, wholly or in the singular.
 SOFT_L = words("cíl pytel kotel jetel chmel uhel král ukazatel jmenovatel čitatel izrael")

@@ -1,25 +1,26 @@
 """Place names whose gender, pattern or preposition their ending does not give. Model-written."""
 
-from .sounds import endings, words
+from .sounds import endings, pairs, words
 
 FEMININE = words("""
     olomouc příbram litomyšl aš bíteš dobříš libuš krč liboc florenc hostivař kroměříž paříž
     budapešť bukurešť ostroměř třebíč telč cerekev čáslav břeclav vidim chrudim kuřim metuj byšť
-    ktiš želeč seč šanghaj bombaj dubaj havaj sibiř neapol konstantinopol sevastopol remeš provence
-    kodaň lozaň astrachaň kazaň soluň poznaň toruň vratislav bretaň kadaň třeboň mimoň budeč mohuč
-    řež libiš chotěboř jaroměř dubeč hostouň třešť přelouč skuteč proseč unhošť ves plzeň peruc
-    kouřim vlašim perm tver litovel soběslav uhříněves náměšť bystrc přibyslav zbraslav boleslav
-    chrast okoř
+    ktiš želeč seč šanghaj bombaj dubaj havaj sibiř neapol konstantinopol sevastopol remeš kodaň
+    lozaň astrachaň kazaň soluň poznaň toruň vratislav bretaň kadaň třeboň mimoň budeč mohuč řež
+    libiš chotěboř jaroměř dubeč hostouň třešť přelouč skuteč proseč unhošť ves plzeň peruc kouřim
+    vlašim perm tver litovel soběslav uhříněves náměšť bystrc přibyslav zbraslav boleslav chrast
+    okoř zliv zruč kelč libáň vinoř choceň dobroměř hanoj stráž pec bezděč úboč lubeč třebíz
+    dobrovíz kerč
 """)
 FEMININE_ENDINGS = endings("""
-    slav im ň měř ouč eč íč išť ešť oř pol myšl ves ěšť
+    slav im ň měř eč íč išť ešť oř pol myšl ves ěšť uč
 """)
 MASCULINE = words("""
     bubeneč bohdaneč radhošť ještěd krym dunaj altaj himálaj izrael nepál liverpool pankrác anděl
     petřín hamburk bezděz písek místek frýdek hrádek mníšek nejdek fulnek úštěk irák zámek zámeček
     domek domeček mlýnek dvorek sklípek koutek pivovárek rybníček kostelík pavilonek stánek statek
     šenk kopeček vršek lesík háječek hájek chlumek týnec ostrůvek potůček javorník černovír žebrák
-    osek
+    osek vroutek kamýk rychnůvek hrádeček brodek dubeček můstek prosek stožec orlík blaník kunžak
 """)
 # Names in -ice are plural unless a consonant comes before -nice.
 SINGULAR = words("""
@@ -28,7 +29,7 @@ SINGULAR = words("""
     nemocnice silnice dálnice ordinace vesnice lavice slepice krabice opice lžice palice sklenice
     konvice udice světice štvanice borovice slivovice polovice kytice stolice čepice pálenice lvice
     vlčice radnice hostivice pivnice tržnice věznice sněmovnice hvězdice růžice směrnice zvonice
-    konice vožice
+    konice vožice kačice lomnice rokytnice roudnice blanice
 """)
 PLURAL = words("""
     bohnice strašnice počernice sokolnice bojnice kravaře nusle kyje lysolaje krkonoše pyreneje
@@ -36,8 +37,9 @@ PLURAL = words("""
     katovice prachatice domažlice litoměřice lovosice kraslice votice valtice ivančice dačice
     dejvice židenice jinonice záběhlice malešice hořice modřice šlapanice slavonice přeštice loštice
     rosice letovice pohořelice chvaletice průhonice kunratice ďáblice čimice nebušice satalice
-    radlice lidice mikulčice věstonice holice bučovice budějovice
+    radlice lidice mikulčice věstonice holice bučovice budějovice vejprnice jedovnice
 """)
+MASCULINE_PLURALS = words("jince lipence ohaře dvorce rybáře hrnčíře")
 # Plurals in -y are declined like Hradčany, except these, which are feminine or like "hrady".
 FEMININE_PLURALS = words("""
     čechy alpy tatry andy atény athény antverpy bahamy bermudy maledivy seychely azory antily ardeny
@@ -45,18 +47,22 @@ FEMININE_PLURALS = words("""
     kordillery hory vody skály lhoty paseky studánky lípy dubiny polabiny bučiny odry zahrady louky
     boudy chalupy věže
 """)
-FEMININE_PLURAL_ENDINGS = endings("ky iny íny hy chy")
-LIKE_HRADY = words("vary jeseníky dvory mlýny sady hamry lomy doly bory vrchy rybníky javorníky")
+FEMININE_PLURAL_ENDINGS = endings("ky iny íny hy chy vny árny")
+LIKE_HRADY = words("""
+    vary jeseníky dvory mlýny sady hamry lomy doly bory vrchy rybníky javorníky luby štoky žleby
+    duby chlumy mosty splavy
+""")
 
 # Genitive in -a and locative in -ě, like the names in -ov and -ín.
 LIKE_ZLIN = words("""
     beroun náchod tábor řím egypt mělník rakovník braník kyjev týn jeruzalém betlém rýn londýn
     hostýn přerov ostrov kájov bohumín vyškov zábřeh uničov krnov mnichov příbor lanškroun brandýs
+    lanžhot zbiroh želiv zvolen martin
 """)
 # Genitive in -u and locative in -ě.
 LIKE_BROD = words("""
     brod most suchdol motol žďár frenštát kunštát křivoklát bruntál kaliningrad volgograd balkán
-    milán rožmitál úval důl stod tanvald rychvald kras újezd
+    milán rožmitál úval důl stod tanvald rychvald kras újezd hrob sloup kunvald
 """)
 # Names in -burk and -berk that keep a genitive in -u.
 GENITIVE_U = words("""
@@ -82,6 +88,8 @@ NA_HEADS = words("""
     pláň poušť paluba loď peron perón internet web svět sněžník štít sedlo vinohrady strana pól
     měsíc tvrz zřícenina ostroh mys pevnina
 """)
+# The abbreviated kinds of street, each with its preposition.
+STREET_ABBREVIATIONS = pairs("ul.:v nám.:na nábř.:na tř.:na sídl.:na")
 # Whole names, or heads after any adjective (jižní Morava), that take "na".
 NA_NAMES = words("""
     morava haná vysočina šumava pálava ukrajina sibiř balkán kavkaz ural krym aljaška florida sahara
@@ -106,7 +114,7 @@ NA_NAMES = words("""
     staromák karlák hlavák masaryčka vinohradská národní evropská korunní plzeňská sokolovská
     hradčanská malostranská staroměstská vltavská dejvická českomoravská náplavka hrad lesná
     kraví_hora petrov cejl zvonařka červený_kopec bory slovany doubravka lochotín roudná stodolní
-    dubina fifejdy slovensko velehrad vysoká_škola
+    dubina fifejdy slovensko velehrad vysoká_škola svatý_kopeček želivského
 """)
 # Names in -sko and -cko take "na" as districts do, except for these countries, lands and towns.
 V_LANDS = words("""
@@ -117,5 +125,6 @@ V_LANDS = words("""
     durynsko hesensko braniborsko pomořansko švábsko tyrolsko štýrsko korutansko toskánsko
     katalánsko baskicko alsasko lotrinsko burgundsko valonsko vlámsko laponsko sedmihradsko uhersko
     čečensko skandinávsko rakousko-uhersko blansko hlinsko lipsko milevsko hřensko štrbsko troubsko
-    sanfrancisko francisko kursko svazijsko
+    sanfrancisko francisko kursko svazijsko nýrsko ralsko rovensko hradisko meklenbursko
+    württembersko vestfálsko frísko šlesvicko holštýnsko salcbursko čuvašsko ingušsko
 """)

@@ -107,6 +107,8 @@ def _animate(word: str, is_name: bool) -> Cells:
     if word.endswith("o"):
         return _cells(word, stem, "= a ovi a = ovi em")
     if word in known_names.SILENT_E:
+        if stem.endswith(("r", "u")):
+            return _cells(word, stem, "= a/ea ovi/eovi a/ea = ovi/eovi em")
         genitive = "=" if stem.endswith(("c", "g", "s")) else "ea"
         return _cells(word, stem, f"= {genitive} eovi {genitive} = eovi em")
     if word.endswith("ce") and not is_name:
@@ -159,6 +161,8 @@ def _inanimate(word: str, is_name: bool) -> Cells:
 
 def _feminine(word: str, is_name: bool) -> Cells:
     stem = word[:-1]
+    if is_name and len(word) == 3 and word.endswith("ia"):
+        return _cells(word, stem, "= i i u o i ou")
     if word.endswith(("ia", "ya")):
         return _cells(word, stem, "= e i i/u e/o i í/ou")
     if word in ("korea", "guinea", "idea", "eritrea"):
@@ -176,6 +180,8 @@ def _feminine(word: str, is_name: bool) -> Cells:
         return _cells(word, stem, f"= {genitive} {dative} u o {dative} ou")
     if word.endswith(("e", "ě")):
         return _cells(word, stem, "= = i i = i í")
+    if word.endswith("guay"):
+        return _cells(word, word, "= e i = i i í")
     if word[-1] in VOWELS:
         return unchanged(word)
     stem = oblique(word, "F", is_name)

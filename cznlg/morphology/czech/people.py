@@ -49,6 +49,8 @@ def _sex(names: list[str], analyser: Analyser) -> str:
     first, last = names[0], names[-1]
     if last.endswith("á") and first.lower() not in known.MEN:
         return "F"
+    if len(names) > 1 and first.lower() in known.EITHER_SEX and not last.endswith(("ů", "í")):
+        return "M"
     shared = analyser.sexes(first) & analyser.sexes(last)
     feminine = len(names) > 1 and first.endswith("a") and "M" not in shared
     return analyser.sex(first) or ("F" if feminine or shared == {"F"} else "M")
@@ -59,7 +61,7 @@ def _is_full_name(names: list[str], kind: str, analyser: Analyser) -> bool:
     first, last = names[0].lower(), names[-1].lower()
     if first in known.FOREIGN_OPENERS or any(name.lower() in known.VENUES for name in names):
         return False
-    if first in known.MEN or first in known.WOMEN:
+    if first in known.MEN or first in known.WOMEN or first in known.EITHER_SEX:
         return True
     if kind == "place" or is_listed_thing(first) or first.endswith("um"):
         return False
@@ -111,7 +113,12 @@ def person(text: Words, start: int, sex: str, analyser: Analyser) -> Group:
 
 def before_name(cells: Cells) -> Cells:
     """Only the last word of a man's name prefers -ovi: Janu Novákovi."""
-    return tuple(tuple(sorted(cell, key=lambda form: form.endswith("ovi"))) for cell in cells)
+
+    def rank(form: str) -> tuple[bool, bool]:
+        # The dictionary also allows an uninflected Ivo or Otto, which is the last resort.
+        return form.endswith("o"), form.endswith("ovi")
+
+    return tuple(tuple(sorted(cell, key=rank)) for cell in cells)
 
 
 def _run(text: Words, start: int) -> list[str]:

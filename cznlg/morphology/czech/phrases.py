@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from functools import cache
 
-from . import known_names, known_nouns, people
+from . import known_names, known_nouns, known_places, people
 from .adjectives import CLOSED_CLASS, SLOTS, Adjective, animate_plural
 from .analyser import Analyser, Noun
 from .genders import looks_foreign
@@ -15,6 +15,7 @@ from .prepositions import PREPOSITIONS
 from .sounds import VOWELS, Cells
 
 _CONJUNCTIONS = ("a", "i", "nebo", "či", "anebo")
+_BEFORE_POSSESSIVE = ("univerzita", "rodina", "manželé", "sourozenci", "sestry")
 _DASH = re.compile(r" ?[-–] ?")
 # The hyphen of Frýdek-Místek and Brno-střed, but not that of Česko-Slovensko.
 _JOINED_PLACES = re.compile(
@@ -109,6 +110,10 @@ def _group(text: Words, start: int, kind: str, analyser: Analyser) -> Group | No
     lower = first.lower()
     if lower in PREPOSITIONS and (len(words) > start + 1 or first.islower()):
         return None
+    if lower in known_places.STREET_ABBREVIATIONS or (
+        lower in known_names.FOREIGN_PREPOSITIONS and text.joined(start + 1)
+    ):
+        return None
     if first == "_" or (first[0].isdigit() and not first.endswith(".")):
         return None
     if lower == "the" or (first.islower() and any(word in known_names.ENGLISH for word in words)):
@@ -134,7 +139,7 @@ def _noun_group(text: Words, start: int, kind: str, analyser: Analyser) -> Group
             break
         found = None if is_abbreviation(word) else analyser.modifier(word)
         slots = _agreeing(found, word, allowed) if found else ()
-        if found and slots and not (_is_possessive(found) and _stands_alone(text, index)):
+        if found and slots and not (_may_be_noun(found, word) and _stands_alone(text, index)):
             modifiers[index], allowed = found, slots
         elif not _is_skipped(text, index, bool(modifiers), analyser):
             break
@@ -162,8 +167,16 @@ def _is_possessive(found: Adjective) -> bool:
     return found.tag.startswith("AU")
 
 
+def _may_be_noun(found: Adjective, word: str) -> bool:
+    """Whether a word like an adjective is a noun when none follows: Vodičkova, Vrchlabí."""
+    lower = word.lower()
+    listed = lower in known_nouns.ADJECTIVES_IN_I or lower in known_nouns.ADJECTIVAL_NOUNS
+    collective = word[0].isupper() and bool(re.search("[bdlmprřsvz]í$", lower)) and not listed
+    return _is_possessive(found) or (collective and found.tag.startswith("A"))
+
+
 def _stands_alone(text: Words, index: int) -> bool:
-    """Whether a word like a possessive has no noun after it, and so is one: Vodičkova 12."""
+    """Whether a word like an adjective has no noun after it, and so is one: Vodičkova 12."""
     if text.words[index].endswith(("ův", "ovi", "tčin", "ččin")):
         return False
     after = text.words[index + 1] if text.joined(index + 1) else ""
@@ -231,6 +244,7 @@ def _head_noun(word: str, role: str, allowed: tuple[str, ...], analyser: Analyse
         is_abbreviation(last)
         or last.lower() in PREPOSITIONS
         or analyser.is_oblique(last)
+        or (not allowed and last.lower() in known_nouns.UNINFLECTED and last != "Moc")
         or (last.islower() and analyser.is_uninflected(last) and not (allowed and last == "moc"))
     ):
         return None
@@ -259,7 +273,8 @@ def _with_noun(
             i: _as_animate_plural(words[i], each, analyser) for i, each in modifiers.items()
         }
     inflectors: dict[int, Inflector] = {index: each.cells for index, each in modifiers.items()}
-    inflectors[head] = constant(noun.cells)
+    names_a_thing = noun.slot == "MS" and _names_a_thing(text, head, kind)
+    inflectors[head] = constant(people.before_name(noun.cells) if names_a_thing else noun.cells)
     slots = {noun.slot: noun.source}
     is_common = words[head].islower() and not words[0][0].isupper()
     if name := _apposition(text, end, noun, analyser):
@@ -277,6 +292,14 @@ def _with_noun(
         inflectors[head] = either
         slots[(row[8] if row else noun.slot[0]) + "P"] = "rules" if row else noun.source
     return Group(inflectors, head, end, slots)
+
+
+def _names_a_thing(text: Words, head: int, kind: str) -> bool:
+    """Whether an animate noun names a venue or a place, and so avoids -ovi: v Červeném jelenu."""
+    if kind == "place":
+        return text.words[0][0].isupper()
+    is_name = kind == "name" or (not kind and head > 0 and text.words[0][0].isupper())
+    return is_name and text.words[head].lower() in known_nouns.ANIMALS
 
 
 def _as_animate_plural(word: str, found: Adjective, analyser: Analyser) -> Adjective:
@@ -302,7 +325,7 @@ def _postposed(
         return None
     head_word = text.words[head]
     if _is_possessive(found):
-        return found if head_word.lower() == "univerzita" else None
+        return found if head_word.lower() in _BEFORE_POSSESSIVE else None
     if word[0].isupper() and (head_word.islower() or head_word.lower() in known_names.VENUES):
         return None
     if word == "Králové" or (word.endswith("í") and not analyser.may_follow_noun(word)):

@@ -9,6 +9,10 @@ TOWN_TAILS = ("nad", "pod", "u", "na", "v", "ve", "Králové")
 
 def preposition(text: Words, group: Group | None) -> str:
     """The preposition for a parsed place name that does not bring its own."""
+    if abbreviated := known.STREET_ABBREVIATIONS.get(text.words[0].lower()):
+        return abbreviated
+    if " ".join(text.words).lower() in known.NA_NAMES:
+        return "na"
     if group is None or not group.inflectors:
         # A street named in the genitive: na Milady Horákové, na 28. října.
         street = text.words[0].endswith((".", "ch", "ího", "ří")) or is_genitive_name(text, 0)

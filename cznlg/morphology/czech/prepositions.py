@@ -16,13 +16,14 @@ _C = f"[^{VOWELS}]"
 _ME = "mn(?:e|ě|ou)$"
 # A sibilant before a consonant that is no syllable of its own: ve Zlíně, but v Srbsku.
 _SIBILANT = f"[szšž](?![rl]{_C}){_C}"
-_CLUSTER = f"v(?![rl]){_C}|dv|čt|jm|mš|mz|lv|lž|ct|rt|tm|mno[hž]|mlýn|tř(?:i$|i[cn][eáí]|e[cmt]|í)"
+_THREE = "tř(?:i$|i[cn][eáí]|e(?:ch|mi?)$|et|í)"
+_CLUSTER = f"v(?![rl]){_C}|dv|čt|jm|mš|mz|lv|lž|ct|rt|tm|mno[hž]|mlýn|{_THREE}"
 # What a word starts with when the preposition before it gains an -e.
 _VOCALIZED = {
     preposition: re.compile(f"{starts}|{_ME}")
     for preposition, starts in {
         "v": f"[vfw]|{_SIBILANT}|{_CLUSTER}|dn[ie]$|dnech|kb|km|kt|lh|tv[aá]|hv|hř[ei]$|hř[ib]"
-        "|dřev[eě]|městě$|městech",
+        "|čk|křt|dřev[eě]|městě$|městech",
         "k": f"[kg]|{_SIBILANT}|{_CLUSTER}|dn[iu]$|dř|hv|hř|ps[uůoí]|pt|dž|čl|lh",
         "s": f"[szšž]|{_CLUSTER}|ps[eyí]|dž|dř|kš",
         "z": f"[szšž]|{_CLUSTER}|dn[ae]$|dřev[aě]|ps[aů]$|dž|hř[ib]|hry$|kb|lh",

@@ -33,7 +33,7 @@ def attach(stem: str, ending: str) -> str:
     first = ending[:1]
     if first and first in "eěií" and stem[-1:] in _HARDEN:
         return stem[:-1] + _HARDEN[stem[-1]] + ("ě" if first == "e" else first) + ending[1:]
-    if first == "ě" and not stem.endswith(tuple("dtnbpvmf")):
+    if first == "ě" and not stem.endswith(tuple("dtnbpvwmf")):
         return stem + "e" + ending[1:]
     return stem + ending
 

@@ -2,7 +2,7 @@
 
 import re
 
-from .known_nouns import BARE_STEMS, KEEPS_E, STEMS
+from .known_nouns import BARE_STEMS, KEEPS_E, KEEPS_STEM, STEMS
 from .sounds import VOWELS, attach, soften, syllables
 
 _FLEETING = re.compile(r"e[kcň]$|[dtn]ěk$|čet$")
@@ -11,6 +11,8 @@ _CLUSTER = re.compile(f"(?<![{VOWELS}])(?<![^{VOWELS}][rl])(?:[kbnlrvm]|(?<!c)h)
 
 def oblique(word: str, gender: str, is_name: bool) -> str:
     """The stem of a noun that ends in a consonant: Písek, Písk-; dům, dom-."""
+    if is_name and gender == "M" and word in KEEPS_STEM:
+        return word
     if word in STEMS:
         return STEMS[word]
     if is_name and word.endswith("ves"):

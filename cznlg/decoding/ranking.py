@@ -1,0 +1,65 @@
+"""Putting the texts that search found in order."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+
+from ..models.inventory import Inventory
+from ..models.tgen import Reranker
+from ..realization.sources import Source
+from ..realization.vocabulary import END, START, Vocabulary, Word
+from .consensus import agreement
+from .search import Result
+
+# What each difference between an MR and the reranker's reading of a text costs.
+_MISFIT = 100
+# What each word pair that training never saw costs, in log BLEU.
+_NOVELTY = 0.3
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    words: tuple[Word, ...]
+    weight: float
+    log_probability: float
+    novelty: int
+
+
+@dataclass(frozen=True)
+class Ranker:
+    vocabulary: Vocabulary
+    inventory: Inventory
+    by_consensus: bool
+    reranker: Reranker | None
+
+    def rank(self, source: Source, results: Sequence[Result]) -> list[Candidate]:
+        """Best first."""
+        if not results:
+            return []
+        words = [self.vocabulary.decode(result.tokens) for result in results]
+        texts = [[word.text for word in each] for each in words]
+        novelties = [self.inventory.novelty(text) for text in texts]
+        if self.by_consensus:
+            merits = agreement(texts, [result.weight for result in results], self.inventory.sizes)
+            merits = [merit - _NOVELTY * n for merit, n in zip(merits, novelties, strict=True)]
+        else:
+            merits = [result.log_probability / (len(result.tokens) + 1) for result in results]
+        if self.reranker:
+            with torch.inference_mode():
+                tokens = [torch.tensor([START, *result.tokens, END]) for result in results]
+                errors = self.reranker.errors(tokens, self.reranker.targets([source.labels]))
+            merits = [merit - _MISFIT * n for merit, n in zip(merits, errors.tolist(), strict=True)]
+        order = sorted(range(len(results)), key=lambda i: -merits[i])
+        return [
+            Candidate(words[i], results[i].weight, results[i].log_probability, novelties[i])
+            for i in order
+        ]
+
+
+def drawn(candidates: list[Candidate], chooser: random.Random) -> list[Candidate]:
+    """A weighted shuffle of the better half, and then the rest, among which are the slips."""
+    half = candidates[: (len(candidates) + 1) // 2]
+    shuffled = sorted(half, key=lambda c: (c.novelty, chooser.expovariate(1) / (c.weight + 1e-300)))
+    return shuffled + candidates[len(half) :]
