@@ -87,7 +87,7 @@ _TGEN = {
     "members": 1,
     "width": 200,
     "dropout": 0.5,
-    "epochs": 30,
+    "epochs": 20,
     "batch": 20,
     "learning_rate": 5e-3,
     "validation": "bleu",

@@ -58,6 +58,8 @@ def read_lexicon(path: Path) -> Lexicon:
             with located(f"{path}, forms of '{phrase}'"):
                 for case in asked.keys() - {"where"}:
                     parse_case(case)
+                if len(asked.get("where", "- -").split()) < 2:
+                    raise InputError("`where` needs its preposition, as in 'v Brně'.")
     except ValidationError as error:
         raise InputError(f"{path}: {explain(error)}") from error
     except (ValueError, re.error, RecursionError) as error:

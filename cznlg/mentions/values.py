@@ -22,7 +22,7 @@ class Inflector:
             name: {value.casefold(): value for value in (*slot.values, *slot.forms)}
             for name, slot in lexicon.slots.items()
         }
-        self._corrections = {phrase: _cases(asked) for phrase, asked in lexicon.forms.items()}
+        self._corrections = {phrase: _cases(phrase, asked) for phrase, asked in lexicon.forms.items()}
 
     def key(self, slot: str, value: str) -> str | None:
         """The lexicon's entry for a value, in which `_` may stand for each of its numbers."""
@@ -102,15 +102,20 @@ class Inflector:
         A value with `listed` forms is spared the loading of the dictionary.
         """
         if text := self.lexicon.forms.get(phrase, {}).get("where"):
-            return self.rules.vocalize(text.split()[0].lower(), "a")
+            return self.rules.vocalize(_own_preposition(phrase, text), "a")
         return (self.rules if listed else self.morphology).place_preposition(phrase)
 
 
-def _cases(asked: dict[str, str]) -> dict[int, str]:
+def _cases(phrase: str, asked: dict[str, str]) -> dict[int, str]:
     cases = {parse_case(case): text for case, text in asked.items() if case != "where"}
-    if locative := asked.get("where", "").partition(" ")[2]:
-        cases.setdefault(6, locative)
+    if _own_preposition(phrase, asked.get("where", "")):
+        cases.setdefault(6, asked["where"].partition(" ")[2])
     return cases
+
+
+def _own_preposition(phrase: str, where: str) -> str:
+    """The first word of a place adverbial, unless it belongs to the name, as in U Fleků."""
+    return where.split()[0].lower() if len(where.split()) > len(phrase.split()) else ""
 
 
 def _numbered(phrase: str, value: str) -> str:

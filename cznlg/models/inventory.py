@@ -23,7 +23,7 @@ class Inventory:
     followers: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     def novelty(self, words: Sequence[str]) -> int:
-        """How many of a text's word pairs are new. In a small corpus's domain, most such are slips."""
+        """How many of a text's word pairs are new. In a narrow domain, most such are slips."""
         return sum(b not in self.followers.get(a, ()) for a, b in pairwise(["", *words]))
 
     def encode(self, sources: Sequence[Source]) -> Tensor:

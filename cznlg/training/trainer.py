@@ -105,8 +105,8 @@ def _chances(
     rows = sum(chances)
     for made, share in ((recombined, settings.recombined), (composed, settings.composed)):
         room = capped([pair.source for pair in real + made], cap / 2)[len(real) :]
-        scale = min(1.0, share * rows / max(sum(room), 1))
-        chances += [chance * scale for chance in room]
+        scale = min(1.0, share * rows / max(len(made), 1))
+        chances += [min(chance, scale) for chance in room]
     return chances
 
 
