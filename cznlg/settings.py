@@ -30,7 +30,7 @@ class Decoding(_Settings):
     guard: bool = True
     # "consensus" draws `beam` texts and takes the one most like the others; "beam" the likeliest.
     search: Literal["consensus", "beam"] = "consensus"
-    beam: int = Field(default=48, ge=1, le=MAX_WIDTH)
+    beam: int = Field(default=64, ge=1, le=MAX_WIDTH)
     lexicalizer: Literal["random", "frequent", "rnnlm"] = "rnnlm"
     # Whether the language's grammar narrows each value's forms and mends the words around it.
     grammar: bool = True
@@ -51,19 +51,19 @@ class Settings(Decoding):
     recombined: float = Field(default=0.6, ge=0, le=10)
     composed: float = Field(default=0.5, ge=0, le=10)
     # The most rows of one delexicalized MR in an epoch; 0 for all of them.
-    rows_per_mr: int = Field(default=40, ge=0)
+    rows_per_mr: int = Field(default=80, ge=0)
     # Whether rows that add or contradict a fact are left out.
     clean: bool = True
 
-    members: int = Field(default=1, ge=1, le=16)
+    members: int = Field(default=4, ge=1, le=16)
     width: int = Field(default=128, ge=8, le=2048, multiple_of=8)
     encoder_layers: int = Field(default=1, ge=0, le=24)
     decoder_layers: int = Field(default=3, ge=1, le=24)
     dropout: float = Field(default=0.15, ge=0, lt=1)
-    epochs: int = Field(default=16, ge=1)
+    epochs: int = Field(default=12, ge=1)
     batch: int = Field(default=32, ge=1)
-    learning_rate: float = Field(default=2e-3, gt=0, le=1)
-    smoothing: float = Field(default=0.05, ge=0, lt=1)
+    learning_rate: float = Field(default=3e-3, gt=0, le=1)
+    smoothing: float = Field(default=0.0, ge=0, lt=1)
     # The weights kept are a running mean over about this share of all steps.
     averaging: float = Field(default=0.15, ge=0, le=1)
     # What picks the best epoch on dev.
@@ -97,7 +97,10 @@ _TGEN = {
 def preset(name: str = "default", **changes: Any) -> Settings:
     if name not in PRESETS:
         raise unknown("preset", name, PRESETS)
-    base = PRESETS[name] | (_TGEN if changes.get("model") == "tgen" else {})
+    # Lemmas and tags double a text's length, so half the networks fit in the same time.
+    base = ({"members": 2} if changes.get("mode") == "lemma-tag" else {}) | PRESETS[name]
+    if changes.get("model") == "tgen":
+        base |= _TGEN
     return Settings().changed(**base).changed(**changes)
 
 

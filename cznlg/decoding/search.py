@@ -64,6 +64,8 @@ def search(
     kept: list[int] = []
     beams = [[_Hypothesis()] for _ in guards]
     finished: list[list[_Hypothesis]] = [[] for _ in guards]
+    # The best rank that had to give way: every text above it is sure to have been kept.
+    cutoffs = [-math.inf] * len(guards)
     while active:
         size = max(len(beams[i]) for i in active)
         padded = [beams[i] + [_NOBODY] * (size - len(beams[i])) for i in active]
@@ -82,12 +84,16 @@ def search(
                 children = _steer(beams[i], chances[row], guards[i])
             else:
                 children = _extend(beams[i], ranked[row], guards[i], width)
-            best = sorted(finished[i] + children, key=lambda h: -h.rank)[:width]
+            best = sorted(finished[i] + children, key=lambda h: -h.rank)
+            if len(best) > width:
+                cutoffs[i] = max(cutoffs[i], best[width].rank)
+                del best[width:]
             finished[i] = [h for h in best if h.tokens[-1] == END]
             beams[i] = [h for h in best if h.tokens[-1] != END]
         kept = [row for row, i in enumerate(active) if beams[i]]
         active = [active[row] for row in kept]
-    return [_weighed(each, sampled=seed is not None and len(each) == width) for each in finished]
+    sampled = seed is not None
+    return [_weighed(each, cutoffs[i] if sampled else -math.inf) for i, each in enumerate(finished)]
 
 
 _Ranked = list[tuple[float, float, int, int]]  # rank, score, parent, token
@@ -126,7 +132,7 @@ def _extend(
 ) -> list[_Hypothesis]:
     children: list[_Hypothesis] = []
     for rank, score, parent, token in ranked:
-        if len(children) == width or score == -math.inf:
+        if len(children) > width or score == -math.inf:
             break
         node = guard.advance(beam[parent].node, token)
         if node != FORBIDDEN:
@@ -145,11 +151,14 @@ def _steer(beam: list[_Hypothesis], chances: Tensor, guard: Guard) -> list[_Hypo
     return children
 
 
-def _weighed(finished: list[_Hypothesis], sampled: bool) -> list[Result]:
-    """Each probability over the chance of that text having been drawn, scaled to sum to 1."""
-    if not finished:
-        return []
+def _weighed(finished: list[_Hypothesis], cutoff: float) -> list[Result]:
+    """Each probability over the chance of that text's being drawn, scaled to sum to 1.
+
+    Texts below the cutoff only filled places that the guard freed. They are no fair sample, so
+    they count for just their own probability.
+    """
     scores = torch.tensor([each.score for each in finished], dtype=torch.double)
-    drawn = (-(-(scores - finished[-1].rank).exp()).expm1()).log() if sampled else 0
+    fair = torch.tensor([each.rank > cutoff for each in finished], dtype=torch.bool)
+    drawn = (-(-(scores - cutoff).exp()).expm1()).log().where(fair, 0)
     weights = (scores - drawn).softmax(0).tolist()
     return [Result(h.tokens[1:-1], h.score, w) for h, w in zip(finished, weights, strict=True)]

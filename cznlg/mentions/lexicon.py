@@ -84,7 +84,7 @@ class Hole(_Section):
 
 
 class Patterns(_Section):
-    """Frames are (MR, template); {name} in a template is a hole, and {name!} one to be filled."""
+    """Frames are (MR, template); {name} is a hole, which needs a part for each ! after it."""
 
     frames: tuple[tuple[str, str], ...] = ()
     holes: dict[str, Hole] = {}

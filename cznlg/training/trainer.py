@@ -104,7 +104,7 @@ def _chances(
     chances = capped([pair.source for pair in real], cap)
     rows = sum(chances)
     for made, share in ((recombined, settings.recombined), (composed, settings.composed)):
-        room = capped([pair.source for pair in real + made], cap / 2)[len(real) :]
+        room = capped([pair.source for pair in real + made], cap)[len(real) :]
         scale = min(1.0, share * rows / max(len(made), 1))
         chances += [min(chance, scale) for chance in room]
     return chances
