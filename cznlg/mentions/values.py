@@ -22,7 +22,9 @@ class Inflector:
             name: {value.casefold(): value for value in (*slot.values, *slot.forms)}
             for name, slot in lexicon.slots.items()
         }
-        self._corrections = {phrase: _cases(phrase, asked) for phrase, asked in lexicon.forms.items()}
+        self._corrections = {
+            phrase: _cases(phrase, asked) for phrase, asked in lexicon.forms.items()
+        }
 
     def key(self, slot: str, value: str) -> str | None:
         """The lexicon's entry for a value, in which `_` may stand for each of its numbers."""

@@ -73,7 +73,9 @@ class _Composer:
                 chosen[name].append((replace(item, act=frame.acts[0]), words))
         own = [item for item in frame.items if item.slot]
         added = [item for parts in chosen.values() for item, _ in parts]
-        if any(len(chosen[name]) < len(marks) for name, marks in holes) or not self._wanted(own, added):
+        if any(len(chosen[name]) < len(marks) for name, marks in holes) or not self._wanted(
+            own, added
+        ):
             return None
         items = [self._with_value(item) for item in own + added]
         if None in items:
