@@ -17,6 +17,8 @@ from .search import Result
 _MISFIT = 100
 # What each word pair that training never saw costs, in log BLEU.
 _NOVELTY = 0.3
+# Consensus alone can favour an unlikely patchwork of common phrases.
+_LIKELIHOOD = 0.015
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +45,8 @@ class Ranker:
         novelties = [self.inventory.novelty(text) for text in texts]
         if self.by_consensus:
             merits = agreement(texts, [result.weight for result in results], self.inventory.sizes)
-            merits = [merit - _NOVELTY * n for merit, n in zip(merits, novelties, strict=True)]
+            for i, result in enumerate(results):
+                merits[i] += _LIKELIHOOD * result.log_probability - _NOVELTY * novelties[i]
         else:
             merits = [result.log_probability / (len(result.tokens) + 1) for result in results]
         if self.reranker:

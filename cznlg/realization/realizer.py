@@ -62,7 +62,8 @@ class Realizer:
             if filler := piece.filler:
                 forms = self.syntax.fitting(pieces, index)
                 if tag := words[positions[index]].tag:
-                    forms = tags.back_off(tag, forms)
+                    # Grammar and the lexicalizer tell a case better than a tagger's guesses do.
+                    forms = tags.back_off(f"{tag[:4]}X{tag[5:]}" if self.grammar else tag, forms)
                 if len({form.text for form in forms}) > 1:
                     forms = (self.choose(Choice(template, positions[index], filler, forms)),)
                 pieces[index] = Piece(forms[0].text, filler, forms[0])
