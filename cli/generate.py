@@ -46,8 +46,13 @@ def generate(
     from cznlg.settings import parse_assignments
 
     one_source(mrs, file, "MRs")
-    rows = read_rows(file, need_text=False) if file else [Row(parse_mr(mr)) for mr in mrs or []]
     generator = api.load(model, lexicon, **{"guard": guard} | parse_assignments(settings or []))
+    lang = generator.domain.lexicon.lang
+    rows = (
+        read_rows(file, need_text=False, lang=lang)
+        if file
+        else [Row(parse_mr(mr)) for mr in mrs or []]
+    )
     for row in rows:
         with located(row.where if file else str(row.mr)):
             generator.validate(row.mr)

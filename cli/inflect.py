@@ -34,7 +34,7 @@ def inflect(
     if where == (case is not None):
         raise InputError("Give either --case or --where.")
     one_source(phrases, file, "phrases")
-    given = read_lines(file) if file else phrases or []
+    given = read_lines(file, lang) if file else phrases or []
     if not any(phrase.strip() for phrase in given):
         raise InputError(f"{file or 'The command line'} has no phrases.")
     asked = "where" if case is None else case

@@ -31,5 +31,5 @@ def lexicalize(
     if (mr is None) != (text is None):
         raise InputError("--mr and TEXT go together: --mr 'inform(area=Brno)' 'Je v X-area .'")
     one_source(mr, file, "--mr MR TEXT")
-    rows = read_rows(file) if file else [Row(parse_mr(mr or ""), text or "")]
+    rows = read_rows(file, lang=lang) if file else [Row(parse_mr(mr or ""), text or "")]
     print(*api.lexicalize_rows(rows, lang=lang, model=model, lexicon=lexicon), sep="\n")

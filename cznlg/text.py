@@ -3,6 +3,9 @@
 import re
 import unicodedata
 
+from .errors import InputError
+
+MAX_TEXT = 10_000
 PLACEHOLDER = re.compile(r"X-(?P<slot>\w+)(?::(?P<ask>\w+))?")
 NUMBER = re.compile(r"\d+(?:[.,:/]\d+)*")
 _TOKEN = re.compile(
@@ -33,3 +36,10 @@ def token_spans(text: str) -> list[tuple[int, int]]:
 def placeholder(slot: str) -> str:
     """The token that stands for a slot's value in a template."""
     return "X-" + re.sub(r"\W", "_", slot)
+
+
+def check_length(text: str, where: str) -> None:
+    if len(text) > MAX_TEXT:
+        raise InputError(
+            f"{where}: a text of {len(text):,} characters is over the limit of {MAX_TEXT:,}"
+        )

@@ -10,11 +10,11 @@ from ..errors import located
 from ..meaning import MR
 from ..mentions import Domain
 from ..realization.delexicalize import delexicalize_mr
-from ..text import placeholder
+from ..text import check_length, placeholder
 from .scores import METRICS, Scores, score_systems
 from .significance import Comparison, paired_bootstrap
 from .slots import SlotReport, check_outputs, domain_for
-from .systems import check_length, read_systems
+from .systems import read_systems
 
 SlotValues = frozenset[tuple[str, str]]
 
@@ -82,10 +82,10 @@ def evaluate(
 
     Later systems are compared with the first. `train` defaults to the file's sibling split.
     """
-    rows = read_rows(file)
+    rows = read_rows(file, lang=lang)
     for row in rows:
         check_length(row.text, row.where)
-    systems = read_systems(outputs, rows)
+    systems = read_systems(outputs, rows, lang)
     inputs = [group[0] for group in systems.groups]
 
     mrs = [row.mr for row in inputs]
@@ -93,7 +93,7 @@ def evaluate(
         domain = domain_for(file, rows, lang, lexicon, [t for ts in systems.texts for t in ts])
         reports = [check_outputs(domain, inputs, texts) for texts in systems.texts]
         train = train or sibling_splits(file).get("train")
-        seen = values_of(domain, read_rows(train)) if train else None
+        seen = values_of(domain, read_rows(train, lang=lang)) if train else None
         slots = [slot_scores(report, seen) for report in reports]
         notes = _slot_notes(reports[0], seen)
         delexicalized = {mr: delexicalize_mr(domain, mr) for mr in set(mrs)}

@@ -83,15 +83,15 @@ def check_slots(
     lexicon: str | Path | None = None,
 ) -> Report:
     """Check a system's outputs for a corpus file or, with none, the corpus itself."""
-    rows = read_rows(file, need_text=outputs is None)
+    rows = read_rows(file, need_text=outputs is None, lang=lang)
     if outputs is not None:
-        given = read_outputs(outputs, rows)
+        given = read_outputs(outputs, rows, lang)
         domain = domain_for(file, rows, lang, lexicon, given.texts)
         firsts = [group[0] for group in given.groups]
         return Report(check_outputs(domain, firsts, given.texts), firsts, given.texts)
     domain, texts = domain_for(file, rows, lang, lexicon), [row.text for row in rows]
     others = {
-        split: read_rows(path, need_text=False)
+        split: read_rows(path, need_text=False, lang=lang)
         for split, path in sibling_splits(file).items()
         if path != Path(file)
     }

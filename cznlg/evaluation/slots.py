@@ -10,9 +10,7 @@ from ..errors import InputError, located
 from ..meaning import MR
 from ..mentions import Constraint, Domain, Reading, load_lexicon
 from ..realization.delexicalize import delexicalize_mr, is_delexicalized, value_spans
-from ..text import NUMBER, PLACEHOLDER, placeholder, tokenize
-
-MAX_TEXT = 10_000
+from ..text import NUMBER, PLACEHOLDER, check_length, placeholder, tokenize
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,14 +92,13 @@ def check_outputs(domain: Domain, rows: Sequence[Row], texts: Sequence[str]) -> 
         raise InputError(f"There are {len(texts)} texts for {len(rows)} MRs.")
     report = SlotReport()
     for row, text in zip(rows, texts, strict=True):
+        check_length(text, row.where)
         with located(row.where):
             _check_row(domain, row, text, report)
     return report
 
 
 def _check_row(domain: Domain, row: Row, text: str, report: SlotReport) -> None:
-    if len(text) > MAX_TEXT:
-        raise InputError(f"the text has {len(text):,} characters, and the limit is {MAX_TEXT:,}")
     mr = delexicalize_mr(domain, row.mr) if _is_template(row.mr, text) else row.mr
     reading = domain.read(mr, text)
     findings = findings_of(reading, row.number)

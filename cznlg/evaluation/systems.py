@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ..corpora import Row, read_outputs
 from ..errors import InputError
+from ..text import check_length
 
 # Far above any data-to-text output, and below where METEOR's alignment takes minutes.
-MAX_CHARACTERS = 10_000
 
 
 @dataclass(frozen=True)
@@ -20,12 +20,14 @@ class Systems:
     groups: list[tuple[Row, ...]]
 
 
-def read_systems(paths: str | Path | Sequence[str | Path], rows: Sequence[Row]) -> Systems:
+def read_systems(
+    paths: str | Path | Sequence[str | Path], rows: Sequence[Row], lang: str | None = None
+) -> Systems:
     """A system is named by its file, with the folders where that is needed to tell it apart."""
     paths = [paths] if isinstance(paths, str | Path) else paths
     if not paths:
         raise InputError("give at least one file of outputs")
-    outputs = [read_outputs(path, rows) for path in paths]
+    outputs = [read_outputs(path, rows, lang) for path in paths]
     first = outputs[0]
     for path, system in zip(paths, outputs, strict=True):
         if len(system.texts) != len(first.texts):
@@ -38,10 +40,3 @@ def read_systems(paths: str | Path | Sequence[str | Path], rows: Sequence[Row]) 
     stems = [Path(path).stem for path in paths]
     names = stems if len(set(stems)) == len(stems) else [str(path) for path in paths]
     return Systems(names, [system.texts for system in outputs], first.groups)
-
-
-def check_length(text: str, where: str) -> None:
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(
-            f"{where}: a text of {len(text):,} characters is over the limit of {MAX_CHARACTERS:,}"
-        )

@@ -22,7 +22,7 @@ def load_lexicon(lang: str | None, paths: Iterable[Path] = (), default: str = ""
 
     The language is `lang`, else the one that the files name, else `default`.
     """
-    layers = [read_lexicon(path) for path in paths]
+    layers = [read_lexicon(path, lang) for path in paths]
     lang = lang or next((layer.lang for layer in reversed(layers) if layer.lang), default)
     if not lang:
         raise InputError("The language is not known. Give it with --lang, such as --lang cs.")
@@ -40,8 +40,8 @@ def packaged_lexicon(name: str) -> Path:
     return Path(str(resources.files("cznlg.lexicons") / f"{name}.toml"))
 
 
-def read_lexicon(path: Path) -> Lexicon:
-    text = read_text(path)
+def read_lexicon(path: Path, lang: str | None = None) -> Lexicon:
+    text = read_text(path, lang)
     try:
         data = _composed(
             json.loads(text) if path.suffix.lower() == ".json" else tomllib.loads(text)
