@@ -81,8 +81,8 @@ def lexicalize_rows(
                 f"The model in {model} is for the language {realizer.lang}, not {lang}."
             )
     else:
-        known = None if lexicon or not rows else recognise(rows[0].source, rows, lang)
-        files = known.lexicons if known else _paths(lexicon)
+        known = recognise(rows[0].source, rows, lang) if rows else None
+        files = [*(known.lexicons if known else ()), *_paths(lexicon)]
         merged = load_lexicon(lang or (known.lang if known else None), files, DEFAULT_LANG)
         # A guess at the domain lends its words, but must not refuse the user's own acts.
         realizer = Realizer(

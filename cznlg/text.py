@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from .errors import InputError
 
 MAX_TEXT = 10_000
 PLACEHOLDER = re.compile(r"X-(?P<slot>\w+)(?::(?P<ask>\w+))?")
 NUMBER = re.compile(r"\d+(?:[.,:/]\d+)*")
+_OPENING, _CLOSING = "([„“‚‘«»\"'", ")]“”‘’«»\"'.,;:!?…"
 _TOKEN = re.compile(
     r"""X-\w+(?::\w+)?            # X-area, X-area:6
       | \d+(?:[.,:/]\d+)+\w*      # 12:30, 3,5, 604/12a
@@ -33,6 +35,7 @@ def token_spans(text: str) -> list[tuple[int, int]]:
     return [match.span() for match in _TOKEN.finditer(text)]
 
 
+@lru_cache(maxsize=1024)
 def placeholder(slot: str) -> str:
     """The token that stands for a slot's value in a template."""
     return "X-" + re.sub(r"\W", "_", slot)
@@ -43,3 +46,18 @@ def check_length(text: str, where: str) -> None:
         raise InputError(
             f"{where}: a text of {len(text):,} characters is over the limit of {MAX_TEXT:,}"
         )
+
+
+def template_tokens(template: str) -> list[str]:
+    """Like `tokenize`, but what was typed without spaces stays whole: www.hotel.cz, 5°C, 10–12."""
+    tokens = []
+    for chunk in normalize(template).split():
+        core = "" if "X-" in chunk else chunk.lstrip(_OPENING).rstrip(_CLOSING)
+        before, _, after = chunk.partition(core) if core else (chunk, "", "")
+        tokens += [*tokenize(before), *filter(None, [core]), *tokenize(after)]
+    return tokens
+
+
+def without_cases(template: str) -> str:
+    """X-area for X-area:6."""
+    return PLACEHOLDER.sub(r"X-\g<slot>", template) if "X-" in template else template

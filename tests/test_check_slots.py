@@ -78,3 +78,14 @@ def test_delexicalization_reproduces_the_corpus_own(shared, split):
     domain = domain_for(file, rows)
     same = sum(delexicalize(domain, r.mr, r.text).split() == tokenize(r.delex_text) for r in rows)
     assert same >= 0.99 * len(rows)
+
+
+def test_a_leftover_placeholder_spoils_no_other_value(corpus):
+    report = check(corpus, "X-name:1 není pro děti.", "Lokál má X-food a X-area.")
+    assert [(each["slot"], each["kind"]) for each in report["findings"]] == [("area", "added")]
+
+
+def test_a_yes_or_no_that_no_lexicon_covers_is_unchecked_not_missing(tmp_path):
+    (tmp_path / "a.csv").write_text('mr,text\n"inform(to=Brno,wifi=yes)",Do Brna s wifi.\n')
+    report = cznlg.check_slots(tmp_path / "a.csv", lang="cs").as_dict()
+    assert (report["findings"], report["unchecked"]) == ([], {"wifi": 1})

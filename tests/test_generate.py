@@ -138,3 +138,27 @@ def test_a_damaged_or_newer_model_is_an_error(run, model_folder, tmp_path, damag
 def test_only_decoding_settings_can_change_after_training(generator):
     with pytest.raises(InputError, match="'mode'"):
         generator.configured(mode="lemma-tag")
+
+
+def test_two_names_keep_their_own_facts(generator):
+    output = generator.generate("inform(name=Aurora,area=Brno)&inform(name=Luna,area=Zlín)")
+    assert output.ok
+    assert {each.value for each in output.mentions[:2]} == {"Aurora", "Brno"}
+
+
+@pytest.mark.parametrize(
+    ("mr", "cause"),
+    [
+        ("inform(name=A,parking=yes,parking=no)", "both yes and no"),
+        ("inform(area=Brno,name=A,area=Zlín,name=B)", "several names"),
+    ],
+)
+def test_an_mr_with_no_single_meaning_is_refused(generator, mr, cause):
+    with pytest.raises(InputError, match=cause):
+        generator.generate(mr)
+
+
+@pytest.mark.parametrize("name", ["X-Town", "X-name", "Cena", "Hotel 2 & syn, a.s.", "Ne"])
+def test_an_odd_name_is_said(generator, name):
+    output = generator.generate(f'inform(name="{name}",price_range=cheap,parking=yes)')
+    assert output.ok and name[:-1] in output.text

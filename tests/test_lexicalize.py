@@ -13,6 +13,11 @@ from cznlg.corpora import read_rows
     [
         ("inform(name=Ananta,area=Karlín)", "X-name je v X-area .", "Ananta je v Karlíně."),
         ("inform(area=Letná)", "je v X-area", "Je na Letné."),
+        (
+            "inform(to=Brno)",
+            "Do X-to (10–12) za 90,- Kč: www.a.cz!",
+            "Do Brna (10–12) za 90,- Kč: www.a.cz!",
+        ),
         ("inform(user=Luděk)", "Ahoj, X-user:vocative!", "Ahoj, Luďku!"),
         ("inform(food=Italian)", "Nabízí X-food kuchyni.", "Nabízí italskou kuchyni."),
         ("inform(count=1)", "Mám X-count pokojů.", "Mám 1 pokoj."),
@@ -55,6 +60,10 @@ def test_a_lexicon_line_overrides_a_form_everywhere(run, tmp_path):
     assert cznlg.inflect("Zlín", "where", lexicon=lexicon) == "na Zlínu"
     text = cznlg.lexicalize("inform(area=Zlín)", "V X-area, u X-area.", lexicon=lexicon)
     assert text == "Na Zlínu, u Zlínu."
+    assert (
+        cznlg.lexicalize("inform(food=Czech)", "S X-food kuchyní.", lexicon=lexicon)
+        == "S českou kuchyní."
+    )
 
 
 def test_inflect_keeps_lines_in_order(run, tmp_path):

@@ -53,6 +53,8 @@ def english(text="", **slots):
         ("?select(area=Brno,area=dont_care)", "Chcete Brno, nebo je vám to jedno?"),
         ("?select(kids_allowed='yes or no')", "Přijdete s dětmi?"),
         ("?request(good_for_meal)", "Chcete snídani, oběd, nebo večeři?"),
+        ("inform(good_for_meal=lunch,name=Oběd)", "Oběd se hodí na oběd."),
+        ("inform(name=Ananta)", "Ananta nemá X-ray."),
         ("request(food)", "Jakou kuchyni chcete?"),
     ],
 )

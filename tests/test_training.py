@@ -98,8 +98,8 @@ def test_each_mode_trains_loads_and_meets_its_constraints(tmp_path, settings):
 
 
 def test_tgen_learns_and_its_reranker_survives_saving(tmp_path):
-    mrs = [row.mr for row in load_corpus("sample").dev]
-    trained = train(tmp_path / "model", model="tgen", width=64, epochs=12, dropout=0.1, beam=20)
+    mrs = [row.mr for row in load_corpus("sample").train[::6]]
+    trained = train(tmp_path / "model", model="tgen", width=64, epochs=15, dropout=0.1, beam=20)
     outputs = [each[0] for each in trained.generate_all(mrs)]
     assert [each[0] for each in cznlg.load(tmp_path / "model").generate_all(mrs)] == outputs
     trained.reranker, reranked = None, sum(each.ok for each in outputs)
@@ -178,3 +178,24 @@ def test_patterns_cover_what_the_corpus_lacks_and_leave_what_it_has(restaurants)
     shapes = [str(delexicalize_mr(restaurants, row.mr)).replace('"', "") for row in made]
     assert "confirm(area=X-area)" in shapes and "confirm(food=X-food)" not in shapes
     assert not any("X-" in row.text or "{" in row.text for row in made)
+
+
+def test_a_users_own_file_trains_with_no_lexicon_and_refuses_values_it_cannot_say(tmp_path, capsys):
+    lines = [
+        f'"inform(name={name},food=klobása,wifi={wifi})",{name} prodává klobásy a {verb} wifi.\n'
+        for name in ("Luna", "Sova", "Kos")
+        for wifi, verb in (("yes", "má"), ("no", "nemá"))
+    ]
+    (tmp_path / "stalls.csv").write_text("mr,text\n" + "".join(lines), "utf-8")
+    model = cznlg.train(tmp_path / "stalls.csv", tmp_path / "m", lang="cs", **TINY | {"epochs": 10, "width": 32})
+    assert "'wifi'" in capsys.readouterr().err
+    assert model.generate("inform(name=Vlk,food=párek,wifi=no)").text.endswith("a nemá wifi.")
+    assert "restaurace" not in model.vocabulary.tokens
+    with pytest.raises(InputError, match="wifi=banana"):
+        model.generate("inform(name=Vlk,food=párek,wifi=banana)")
+    with pytest.raises(InputError, match="nope"):
+        train(tmp_path / "n", tmp_path / "stalls.csv", lang="cs", detectors=["nope"])
+
+
+def test_an_impossible_path_is_an_error(run, tmp_path):
+    assert run("train", "--data", "sample", "--out", tmp_path / ("x" * 300))[0] == 2

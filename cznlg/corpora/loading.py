@@ -45,7 +45,9 @@ def load_corpus(name_or_path: str | Path, lang: str | None = None) -> Corpus:
         )
     files = _folder_splits(path) if path.is_dir() else {"train": path}
     splits = {split: tuple(read_rows(file, lang=lang)) for split, file in files.items()}
-    known = recognise(files["train"], splits["train"], lang) or Recognised(None, None, ())
+    known = recognise(files["train"], splits["train"], lang, surely=True) or Recognised(
+        None, None, ()
+    )
     name = known.name or path.resolve().stem
     return Corpus(name, lang or known.lang, lexicons=known.lexicons, **splits)
 
@@ -58,17 +60,22 @@ def _load_named(corpus: NamedCorpus, lang: str | None) -> Corpus:
     return Corpus(corpus.name, corpus.lang, lexicons=corpus.packaged_lexicons() + forms, **splits)
 
 
-def recognise(path: str | Path, rows: Sequence[Row], lang: str | None = None) -> Recognised | None:
+def recognise(
+    path: str | Path, rows: Sequence[Row], lang: str | None = None, surely: bool = False
+) -> Recognised | None:
     """The named corpus that a file comes from, and its lexicons. Nothing is downloaded.
 
-    A `lang` that the user gave rules out the corpora in other languages.
+    A `lang` that the user gave rules out the corpora in other languages. `surely` asks for all of
+    a corpus's slots, as training does, which would otherwise learn another domain's patterns.
     """
     path = Path(path)
     beside = [path.parent / name for name in (SURFACE_FORMS, LEXICON) if path.is_file()]
     beside = [file for file in beside if file.is_file()]
     candidates = [corpus for corpus in named_corpora().values() if lang in (None, corpus.lang)]
     own_lexicon = path.parent / LEXICON in beside
-    corpus = _by_checksum(path, candidates) or _by_slots(rows, candidates, all_of_them=own_lexicon)
+    corpus = _by_checksum(path, candidates) or _by_slots(
+        rows, candidates, all_of_them=own_lexicon or surely
+    )
     if corpus is None:
         lang = _declared_lang(path.parent / LEXICON) if own_lexicon else None
         return Recognised(None, lang, tuple(beside)) if beside else None

@@ -9,6 +9,7 @@ from typing import Any
 from ..errors import InputError, unknown
 from ..meaning import MR, parse_mr
 from ..mentions import Domain
+from ..mentions.constraints import by_subject
 from ..mentions.lexicon import act_name
 from ..models.form_model import FormModel, LikeliestForm
 from ..models.inventory import Inventory
@@ -19,6 +20,7 @@ from ..realization.realizer import Realizer
 from ..realization.sources import Source, Sources
 from ..realization.vocabulary import Vocabulary
 from ..settings import Decoding, Settings
+from ..text import placeholder
 from .guard import Guard
 from .outputs import Output, joined, output_of
 from .ranking import Candidate, Ranker, drawn
@@ -51,6 +53,7 @@ class Generator:
         self.sources = Sources(self.domain, self.settings)
         self.realizer = Realizer(self.domain, self._lexicalizer(), self.settings.grammar)
         self._acts, self._slots = self.inventory.names("act"), self.inventory.names("slot")
+        self._values = self.inventory.names("value")
         self._act_sets = {frozenset(acts) for acts in self.inventory.acts}
 
     def configured(self, **changes: Any) -> "Generator":
@@ -124,24 +127,27 @@ class Generator:
 
     def _guard(self, source: Source) -> Guard:
         guard = Guard(self.domain.tracker(source.mr), self.vocabulary, self.settings.guard)
-        for each in guard.unsayable() if self.settings.guard else ():
-            what = (
-                f"{each.slot}={each.value}" if each.value and "X-" not in each.value else each.label
-            )
+        # With no phrases to check it by, a value is known only if the encoder has learnt it.
+        unchecked = [each for each in guard.tracker.constraints if each.value and not each.ways]
+        unlearnt = [each for each in unchecked if each.value not in self._values]
+        for each in (*unlearnt, *(guard.unsayable() if self.settings.guard else ())):
+            own = each.value not in ("", placeholder(each.slot))
+            what = f"{each.slot}={each.value}" if own else each.label
             raise InputError(f"The model cannot say {what}: no training text has words for it.")
         return guard
 
     def _parts(self, mr: MR) -> list[MR]:
-        """The MR whole or, where training never joined its acts, one MR for each act."""
+        """The MR whole, or a part for each subject, and for each act that training kept apart."""
         for item in mr.items:
             if act_name(item.act) not in self._acts:
                 raise unknown("act", item.act, self._acts)
             if item.slot is not None and item.slot not in self._slots:
                 raise unknown("slot", item.slot, self._slots)
         acts = dict.fromkeys(map(act_name, mr.acts))
-        if len(acts) == 1 or frozenset(acts) in self._act_sets:
-            return [mr]
-        return [MR(tuple(i for i in mr.items if act_name(i.act) == act)) for act in acts]
+        parts = [mr]
+        if len(acts) > 1 and frozenset(acts) not in self._act_sets:
+            parts = [MR(tuple(i for i in mr.items if act_name(i.act) == act)) for act in acts]
+        return [each for part in parts for each in by_subject(part, self.domain.lexicon)]
 
     def _finish(
         self, mr: MR, candidates: list[Candidate], n: int, chooser: random.Random | None

@@ -10,7 +10,7 @@ from ..errors import InputError, located
 from ..meaning import MR
 from ..mentions import Constraint, Domain, Reading, load_lexicon
 from ..realization.delexicalize import delexicalize_mr, is_delexicalized, value_spans
-from ..text import NUMBER, PLACEHOLDER, check_length, placeholder, tokenize
+from ..text import NUMBER, PLACEHOLDER, check_length, tokenize, without_cases
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +99,8 @@ def check_outputs(domain: Domain, rows: Sequence[Row], texts: Sequence[str]) -> 
 
 
 def _check_row(domain: Domain, row: Row, text: str, report: SlotReport) -> None:
-    mr = delexicalize_mr(domain, row.mr) if _is_template(row.mr, text) else row.mr
+    text = without_cases(text)
+    mr = delexicalize_mr(domain, row.mr, tokenize(text)) if "X-" in text else row.mr
     reading = domain.read(mr, text)
     findings = findings_of(reading, row.number)
     report.findings += findings
@@ -112,12 +113,6 @@ def _check_row(domain: Domain, row: Row, text: str, report: SlotReport) -> None:
     wanted, errors = _placeholder_errors(domain, mr, text, reading)
     report.placeholders += wanted
     report.placeholder_errors += errors
-
-
-def _is_template(mr: MR, text: str) -> bool:
-    return "X-" in text and any(
-        item.slot and item.value and placeholder(item.slot) in tokenize(text) for item in mr.items
-    )
 
 
 def findings_of(reading: Reading, row: int = 0) -> list[Finding]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ..errors import InputError, unknown
 from ..meaning import DONT_CARE, MR, NONE, Item
@@ -65,6 +66,9 @@ def group_items(mr: MR, inflector: Inflector) -> tuple[Group, ...]:
         members.setdefault(key, []).extend(_canonical(item.slot, v, inflector) for v in values)
         if conjunction == "or" or lexicon.act(item.act).choice:
             either.add(key)
+    for (act, slot), values in members.items():
+        if {"yes", "no"} <= {*values} and (act, slot) not in either:
+            raise InputError(f"The MR says both yes and no of '{slot}'.")
     return tuple(
         Group(
             *key,
@@ -74,6 +78,22 @@ def group_items(mr: MR, inflector: Inflector) -> tuple[Group, ...]:
         )
         for key, values in members.items()
     )
+
+
+def by_subject(mr: MR, lexicon: Lexicon) -> list[MR]:
+    """One MR for each name that has facts of its own, which a single sentence would mix up."""
+    names = [
+        i
+        for i, item in enumerate(mr.items)
+        if item.slot and lexicon.slot(item.slot).kind == "name" and not lexicon.act(item.act).choice
+    ]
+    first = [i for i in names if mr.items[i].slot == mr.items[names[0]].slot]
+    starts = [i for i in first if i - 1 not in first]
+    if len(starts) < 2:
+        return [mr]
+    if starts[0]:
+        raise InputError("The MR has several names. Put each before the facts that belong to it.")
+    return [MR(mr.items[start:end]) for start, end in pairwise([*starts, len(mr.items)])]
 
 
 def _members(item: Item, slot: str, inflector: Inflector) -> tuple[list[str], str]:
@@ -148,7 +168,9 @@ def _of_group(group: Group, lexicon: Lexicon) -> Iterator[Constraint]:
                 ways = (*topic, *said) if value in slot.values else topic
                 yield Constraint(act, name, value, "value", ways, polarity=value == "yes")
             else:
-                ways = said if slot.detectors else ()
+                # No text spells out a yes or no, so it takes a lexicon's topic to check one.
+                spelt = slot.detectors and (name in lexicon.slots or value not in ("yes", "no"))
+                ways = said if spelt else ()
                 yield Constraint(act, name, value, "value", ways, implied=slot.implied)
     for stance in group.stances:
         words = lexicon.words

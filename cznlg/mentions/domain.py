@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache, partial
 
 from ..meaning import MR
-from ..text import PLACEHOLDER, tokenize
+from ..text import placeholder, tokenize
 from .constraints import CHOICE, STANCES, constraints_of, group_items, parts_of
 from .detectors import Query, get_detector
 from .lexicon import Lexicon
@@ -22,7 +22,7 @@ class Domain:
         self.lexicon = lexicon
         self.words = frozenset(words)
         self.inflector = Inflector(lexicon)
-        for slot in lexicon.slots.values():
+        for slot in (lexicon.slot(""), *lexicon.slots.values()):
             for name in slot.detectors:
                 get_detector(name)
         self.groups = lru_cache(_CACHED)(partial(group_items, inflector=self.inflector))
@@ -35,7 +35,7 @@ class Domain:
 
     def value_phrases(self, slot: str, value: str, wanted: bool = True) -> list[str]:
         """Every phrase that the slot's detectors count as saying the value."""
-        if PLACEHOLDER.fullmatch(value):
+        if value == placeholder(slot):
             return [value]
         query = Query(slot, value, self.inflector, self.words, wanted)
         detectors = map(get_detector, self.lexicon.slot(slot).detectors)

@@ -1,5 +1,6 @@
 """The lexicon: what a language and a domain say for each act, slot and value."""
 
+import re
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, field_validator
@@ -72,6 +73,14 @@ class Words(_Section):
     relatives: tuple[str, ...] = ()
     numbers: dict[str, tuple[str, ...]] = {}
 
+    @field_validator("negation")
+    @classmethod
+    def _compiles(cls, pattern: str) -> str:
+        try:
+            return re.compile(pattern).pattern
+        except re.error as error:
+            raise ValueError(error) from error
+
 
 class Hole(_Section):
     """A place in a frame for (item, words) parts. `like` borrows another hole's parts."""
@@ -94,6 +103,8 @@ class Lexicon(_Section):
     lang: str = ""
     # A closed lexicon lists every slot of its domain, so any other slot is a mistake.
     closed: bool = False
+    # The detectors of the slots that are not listed.
+    detectors: tuple[str, ...] = ()
     words: Words = Words()
     acts: dict[str, Act] = {}
     slots: dict[str, Slot] = {}
@@ -106,7 +117,9 @@ class Lexicon(_Section):
     avoid: tuple[tuple[str, str], ...] = ()
 
     def slot(self, name: str) -> Slot:
-        slot = self.slots.get(name, _PLAIN_SLOT)
+        slot = self.slots.get(name)
+        if slot is None:
+            slot = Slot(detectors=self.detectors) if self.detectors else _PLAIN_SLOT
         if not slot.kind and name in self.kinds:
             return slot.model_copy(update={"kind": self.kinds[name]})
         return slot
@@ -121,7 +134,7 @@ class Lexicon(_Section):
 
     def with_detectors(self, detectors: tuple[str, ...]) -> "Lexicon":
         slots = {name: Slot(detectors=detectors) for name in self.slots}
-        return self.merged(Lexicon(slots=slots))
+        return self.merged(Lexicon(slots=slots, detectors=detectors))
 
 
 _PLAIN_SLOT = Slot()

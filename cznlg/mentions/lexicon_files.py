@@ -53,7 +53,6 @@ def read_lexicon(path: Path, lang: str | None = None) -> Lexicon:
         if isinstance(data.get("acts"), dict):
             data["acts"] = {act_name(name): act for name, act in data["acts"].items()}
         lexicon = Lexicon.model_validate(data)
-        re.compile(lexicon.words.negation)
         for phrase, asked in lexicon.forms.items():
             with located(f"{path}, forms of '{phrase}'"):
                 for case in asked.keys() - {"where"}:
@@ -62,7 +61,7 @@ def read_lexicon(path: Path, lang: str | None = None) -> Lexicon:
                     raise InputError("`where` needs its preposition, as in 'v Brně'.")
     except ValidationError as error:
         raise InputError(f"{path}: {explain(error)}") from error
-    except (ValueError, re.error, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not a lexicon: {error}") from error
     return lexicon
 
@@ -86,7 +85,7 @@ def _from_surface_forms(data: dict[str, Any]) -> dict[str, Any]:
         forms = slots.setdefault(name, {"forms": {}})["forms"]
         for value, lines in values.items():
             forms[value + tail] = [_surface_form(str(line), value, tail) for line in lines]
-    return {"slots": slots}
+    return {"lang": "cs", "slots": slots}
 
 
 def _surface_form(line: str, value: str, tail: str) -> tuple[str, str, str]:

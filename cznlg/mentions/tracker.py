@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..text import NUMBER, PLACEHOLDER
+from ..text import NUMBER, PLACEHOLDER, placeholder
 from .constraints import Constraint
 from .lexicon import Lexicon
 from .matcher import Concept, Match, Matcher, Tokens
@@ -84,6 +84,8 @@ class Tracker:
         self._has_polarity = any(each.polarity is not None for each in constraints)
         self._negative_act = any(lexicon.act(each.act).negative for each in constraints)
         self.is_negative = re.compile(lexicon.words.negation or "(?!)").fullmatch
+        slots = {*lexicon.slots, *lexicon.kinds, *(each.slot for each in constraints)}
+        self._placeholders = {placeholder(slot).rstrip("_0123456789") for slot in slots}
         self._words = lexicon.words
 
     def step(self, state: State, token: str | None) -> State:
@@ -141,7 +143,8 @@ class Tracker:
 
     def _take(self, state: State, match: Match) -> State:
         word = match.tokens[0].lower()
-        concepts = [sense.concept for sense in match.senses]
+        # A capital goes to the name first: Oběd may be a restaurant that serves oběd.
+        concepts = [s.concept for s in sorted(match.senses, key=lambda sense: not sense.capital)]
         values = [c for c in concepts if c.role == "value" and c in self._wanting]
         if state.carried:
             reaches = word in self._words.continuations or any(c.role == "topic" for c in concepts)
@@ -166,7 +169,8 @@ class Tracker:
     def _addition(self, match: Match) -> Fault | None:
         text = " ".join(match.tokens)
         if not match.senses:
-            if found := PLACEHOLDER.fullmatch(text):
+            found = PLACEHOLDER.fullmatch(text)
+            if found and text.rstrip("_0123456789") in self._placeholders:  # not X-ray
                 return Fault("added", Concept("value", found["slot"], text), text)
             return Fault("added", Concept("number"), text) if NUMBER.fullmatch(text) else None
         if any(sense.concept in self._allowed for sense in match.senses):

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ..morphology import Form, Morphology, get_morphology, parse_case
-from ..text import NUMBER
+from ..text import NUMBER, placeholder
 from .lexicon import Lexicon
 
 # A number, or the token that stands in for one while the decoder writes the value around it.
@@ -52,7 +52,8 @@ class Inflector:
         """The forms that a morphology gives for the value's synonyms."""
         kind = self.lexicon.slot(slot).kind
         phrases = self.synonyms(slot, value)
-        if kind in UNINFLECTED or not any(map(str.isalpha, NUMERAL.sub("", "".join(phrases)))):
+        wordless = not any(map(str.isalpha, NUMERAL.sub("", "".join(phrases))))
+        if kind in UNINFLECTED or wordless or value == placeholder(slot):
             return tuple(Form(phrase, phrase) for phrase in phrases)
         return tuple(form for phrase in phrases for form in morphology.forms(phrase, kind))
 

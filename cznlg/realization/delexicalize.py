@@ -1,6 +1,6 @@
 """Replacing values by placeholders, in MRs and in texts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from ..meaning import MR, Item
@@ -40,11 +40,13 @@ def mr_of(acts: Iterable[str], groups: Sequence[Group]) -> MR:
     return MR(tuple(items))
 
 
-def delexicalize_mr(domain: Domain, mr: MR) -> MR:
-    """The MR with one placeholder for all the values of each slot."""
+def delexicalize_mr(domain: Domain, mr: MR, only: Container[str] | None = None) -> MR:
+    """The MR with one placeholder for all the values of each slot, or `only` these placeholders."""
     groups = [
         replace(group, values=(placeholder(group.slot),))
-        if group.values and is_delexicalized(domain, group.slot)
+        if group.values
+        and is_delexicalized(domain, group.slot)
+        and (only is None or placeholder(group.slot) in only)
         else group
         for group in domain.groups(mr)
     ]

@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..meaning import MR
 from ..mentions import Domain, Group
 from ..morphology import Form, parse_case, tags
-from ..text import PLACEHOLDER, placeholder, tokenize
+from ..text import PLACEHOLDER, placeholder, template_tokens, without_cases
 from .fillers import make_filler
 from .finish import finish
 from .languages import get_syntax
@@ -44,7 +44,7 @@ class Realizer:
 
     def lexicalize(self, mr: MR, template: str) -> Realized:
         """Fill a template that a person wrote, in which every placeholder must have a value."""
-        result = self.realize(mr, [Word(token) for token in tokenize(template)])
+        result = self.realize(mr, [Word(token) for token in template_tokens(template)])
         if result.unfilled:
             raise InputError(
                 f"The template has {result.unfilled[0]}, but {mr} has no value for it."
@@ -54,10 +54,7 @@ class Realizer:
     def realize(self, mr: MR, words: Sequence[Word]) -> Realized:
         groups = [group for group in self.domain.groups(mr) if group.values]
         pieces, positions, unfilled = self._pieces(groups, words)
-        template = tuple(
-            PLACEHOLDER.sub(r"X-\g<slot>", word.text) if "X-" in word.text else word.text
-            for word in words
-        )
+        template = tuple(without_cases(word.text) for word in words)
         for index, piece in enumerate(pieces):
             if filler := piece.filler:
                 forms = self.syntax.fitting(pieces, index)

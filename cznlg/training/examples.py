@@ -50,7 +50,7 @@ def unspoken_slots(domain: Domain, rows: Sequence[Row]) -> Lexicon:
         for each in domain.tracker(row.mr).constraints:
             if each.role == "value" and each.slot not in domain.lexicon.slots:
                 given[each.slot] += 1
-                missed[each.slot] += each in missing
+                missed[each.slot] += each in missing or not each.ways
     silent = Slot(delexicalize=False, detectors=())
     return Lexicon(slots={slot: silent for slot in given if 2 * missed[slot] > given[slot]})
 

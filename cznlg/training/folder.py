@@ -31,7 +31,7 @@ MANIFEST = "model.json"
 class _Manifest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    format: int
+    format: int = Field(ge=1)
     settings: Settings
     weights_sha256: str = Field(pattern="^[0-9a-f]{64}$")
     # Each part's dev cost after each epoch.
@@ -90,6 +90,8 @@ def load_model(folder: Path, extra: Lexicon | None = None) -> Generator:
         if hashlib.sha256(weights).hexdigest() != manifest.weights_sha256:
             raise ValueError("the weights do not match their checksum")
         settings, labels = manifest.settings, manifest.reranker_labels
+        if settings.members * settings.decoder_layers * settings.width**2 > len(weights):
+            raise ValueError("the settings describe a larger network than the weights hold")
         vocabulary = Vocabulary(manifest.tokens, manifest.table)
         inventory = Inventory(
             manifest.features, manifest.acts, manifest.placeholder_sizes, manifest.followers

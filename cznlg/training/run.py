@@ -30,7 +30,10 @@ def train_into(
 ) -> Generator:
     """Train and save. Checkpoints lie beside `out` until the model is safely in it."""
     _check_free(out, overwrite)
-    partial = out.resolve().with_name(out.resolve().name + _SUFFIX)
+    folder = Path(os.path.realpath(out))
+    # A mounted volume may be all that can be written.
+    beside = not folder.exists() or os.access(folder.parent, os.W_OK)
+    partial = (folder.parent if beside else folder) / (folder.name + _SUFFIX)
     work = partial / _fingerprint(corpus, lexicon, settings)
     try:
         work.mkdir(parents=True, exist_ok=True)
@@ -56,8 +59,8 @@ def train_into(
 
 
 def _check_free(out: Path, overwrite: bool) -> None:
-    if out.exists() and not out.is_dir():
-        raise InputError(f"{out} is a file. Choose a folder for the model with --out.")
+    if os.path.lexists(out) and not (out.is_dir() and os.access(out, os.W_OK)):
+        raise InputError(f"{out} is not a folder that can be written. Choose another --out.")
     if (out / MANIFEST).exists() and not overwrite:
         raise InputError(f"{out} already holds a model. Choose another --out, or add --overwrite.")
 
