@@ -162,3 +162,10 @@ def test_an_mr_with_no_single_meaning_is_refused(generator, mr, cause):
 def test_an_odd_name_is_said(generator, name):
     output = generator.generate(f'inform(name="{name}",price_range=cheap,parking=yes)')
     assert output.ok and name[:-1] in output.text
+
+
+def test_an_act_that_is_said_apart_gets_a_sentence_for_each_slot(model_folder, tmp_path):
+    (tmp_path / "apart.toml").write_text("[acts.request]\napart = true")
+    model = cznlg.load(model_folder, tmp_path / "apart.toml")
+    each = [model.generate(f"?request({slot})").text for slot in ("area", "price_range")]
+    assert model.generate("?request(area,price_range)").text == " ".join(each)

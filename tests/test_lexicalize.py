@@ -6,6 +6,10 @@ import pytest
 
 import cznlg
 from cznlg.corpora import read_rows
+from cznlg.mentions import Domain, load_lexicon
+from cznlg.realization.realizer import Realizer
+from cznlg.realization.vocabulary import Word
+from cznlg.text import tokenize
 
 
 @pytest.mark.parametrize(
@@ -97,3 +101,18 @@ def test_help_and_light_commands_load_no_heavy_library():
         "cznlg.check_slots; print({'torch', 'pandas', 'stanza', 'transformers'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Je to hotel, který má bazén, a ceny jsou nízké.",
+        "Je to restaurace, která podává večeře a je levná, a telefonní číslo je 1.",
+        "Je to hotel, který má bazén a saunu a vítá psy.",
+        "Je to hotel, kde mají bazén a ceny jsou nízké.",
+    ],
+)
+def test_a_generated_relative_clause_is_closed_before_a_new_subject(text):
+    realizer = Realizer(Domain(load_lexicon("cs")))
+    words = [Word(token) for token in tokenize(text.replace(", a ", " a "))]
+    assert realizer.realize(cznlg.parse_mr("inform()"), words).text == text

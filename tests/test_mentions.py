@@ -79,6 +79,11 @@ def test_a_true_text_has_no_findings(restaurants, mr, text):
         ("?request(food)", "Jaká cena?", [("missing", "food"), ("added", "price")]),
         ("?select(food=Thai,food=Greek)", "Chcete thajskou a řeckou?", [("missing", "select")]),
         ("inform_no_match(food=Thai)", "Mám thajskou kuchyni.", [("missing", "inform_no_match")]),
+        (
+            "inform(food=dont_care,good_for_meal=dont_care)",
+            "Nezáleží na druhu jídla.",
+            [("missing", "good_for_meal")],
+        ),
         ("inform(name=Ananta)", "Ananta je jediná.", [("added", "inform_only_match")]),
         (
             "inform(price_range=dont_care,food=Thai)",

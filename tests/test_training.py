@@ -187,7 +187,9 @@ def test_a_users_own_file_trains_with_no_lexicon_and_refuses_values_it_cannot_sa
         for wifi, verb in (("yes", "má"), ("no", "nemá"))
     ]
     (tmp_path / "stalls.csv").write_text("mr,text\n" + "".join(lines), "utf-8")
-    model = cznlg.train(tmp_path / "stalls.csv", tmp_path / "m", lang="cs", **TINY | {"epochs": 10, "width": 32})
+    model = cznlg.train(
+        tmp_path / "stalls.csv", tmp_path / "m", lang="cs", **TINY | {"epochs": 10, "width": 32}
+    )
     assert "'wifi'" in capsys.readouterr().err
     assert model.generate("inform(name=Vlk,food=párek,wifi=no)").text.endswith("a nemá wifi.")
     assert "restaurace" not in model.vocabulary.tokens

@@ -8,8 +8,8 @@ import numpy as np
 # BLEU is a corpus measure, so a text is scored as if beside one more of the expected length, with
 # these usual n-gram precisions. Scored alone, a short text would win on one lucky 4-gram.
 _PRECISIONS = np.array([0.55, 0.3, 0.17, 0.1])
-# Sampling from the likeliest tokens gives texts a little shorter than people's.
-_LENGTH_RATIO = 1.05
+# Drawing only likely tokens, and ranking by likelihood too, gives texts shorter than people's.
+_LENGTH_RATIO = 1.1
 
 
 def agreement(

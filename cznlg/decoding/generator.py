@@ -107,7 +107,11 @@ class Generator:
         if len(self._decoded) > _CACHED_SOURCES:
             self._decoded.clear()
         ranker = Ranker(
-            self.vocabulary, self.inventory, options.search == "consensus", self.reranker
+            self.domain,
+            self.vocabulary,
+            self.inventory,
+            options.search == "consensus",
+            self.reranker,
         )
         for start in range(0, len(fresh), size):
             batch = fresh[start : start + size]

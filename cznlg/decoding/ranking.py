@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import torch
 
+from ..mentions import Domain
 from ..models.inventory import Inventory
 from ..models.tgen import Reranker
 from ..realization.sources import Source
@@ -15,10 +16,12 @@ from .search import Result
 
 # What each difference between an MR and the reranker's reading of a text costs.
 _MISFIT = 100
-# What each word pair that training never saw costs, in log BLEU.
+# What each likely slip, such as a word pair that training never saw, costs, in log BLEU.
 _NOVELTY = 0.3
 # Consensus alone can favour an unlikely patchwork of common phrases.
 _LIKELIHOOD = 0.015
+# A text that training had whole has no slip between distant words.
+_ATTESTED = 0.07
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +34,7 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Ranker:
+    domain: Domain
     vocabulary: Vocabulary
     inventory: Inventory
     by_consensus: bool
@@ -42,11 +46,12 @@ class Ranker:
             return []
         words = [self.vocabulary.decode(result.tokens) for result in results]
         texts = [[word.text for word in each] for each in words]
-        novelties = [self.inventory.novelty(text) for text in texts]
+        novelties = [self.inventory.novelty(t) + self._open_list(source, t) for t in texts]
         if self.by_consensus:
             merits = agreement(texts, [result.weight for result in results], self.inventory.sizes)
             for i, result in enumerate(results):
                 merits[i] += _LIKELIHOOD * result.log_probability - _NOVELTY * novelties[i]
+                merits[i] += _ATTESTED * self.inventory.attests(texts[i])
         else:
             merits = [result.log_probability / (len(result.tokens) + 1) for result in results]
         if self.reranker:
@@ -59,6 +64,16 @@ class Ranker:
             Candidate(words[i], results[i].weight, results[i].log_probability, novelties[i])
             for i in order
         ]
+
+    def _open_list(self, source: Source, text: list[str]) -> bool:
+        """Whether topics are listed with no last conjunction. A network cannot count them down."""
+        tracker, listed = self.domain.tracker(source.mr), ("topic", "stance")
+        if sum(each.role in listed for each in tracker.constraints) < 2:
+            return False
+        mentions = [each for each in tracker.read(text).mentions if each.constraint.role in listed]
+        between = text[mentions[-2].end : mentions[-1].start] if len(mentions) > 1 else []
+        # A comma, and perhaps a preposition.
+        return between[:1] == [","] and len(between) <= 2
 
 
 def drawn(candidates: list[Candidate], chooser: random.Random) -> list[Candidate]:

@@ -81,7 +81,13 @@ def group_items(mr: MR, inflector: Inflector) -> tuple[Group, ...]:
 
 
 def by_subject(mr: MR, lexicon: Lexicon) -> list[MR]:
-    """One MR for each name that has facts of its own, which a single sentence would mix up."""
+    """One MR for each name that has facts of its own, which a single sentence would mix up.
+
+    In an act that is said `apart`, each slot is a subject.
+    """
+    slots = dict.fromkeys(item.slot for item in mr.items)
+    if len(slots) > 1 and all(lexicon.act(act).apart for act in mr.acts):
+        return [MR(tuple(item for item in mr.items if item.slot == slot)) for slot in slots]
     names = [
         i
         for i, item in enumerate(mr.items)

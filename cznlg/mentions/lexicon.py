@@ -47,6 +47,8 @@ class Act(_Section):
     choice: bool = False
     # Its wording is negative ("there are no..."), which must not be read as a slot's "no".
     negative: bool = False
+    # Each slot gets a sentence of its own, for a corpus that never has several in this act.
+    apart: bool = False
 
 
 class Words(_Section):
@@ -93,7 +95,7 @@ class Hole(_Section):
 
 
 class Patterns(_Section):
-    """Frames are (MR, template); {name} is a hole, which needs a part for each ! after it."""
+    """Frames are (MR, template); {name} is a hole, and {name!} one that must be filled."""
 
     frames: tuple[tuple[str, str], ...] = ()
     holes: dict[str, Hole] = {}

@@ -159,12 +159,25 @@ class Tracker:
                 state = state._replace(negations=state.negations + negations)
             if self._negative_act and _CONCORD in concepts:
                 state = state._replace(concord=True)
-        if wanted := [concept for concept in concepts if concept in self._wanting]:
+        if wanted := self._meant(state, match):
             state = self._say(state, wanted)
         if word in _SENTENCE_ENDS or word in _PAUSES:
             stances = frozenset(c for c in state.scope if c.role != "topic" and word in _PAUSES)
             return self._end_clause(state)._replace(scope=_NOTHING, carried=stances)
         return self._end_clause(state) if word in self._words.clause_breaks else state
+
+    def _meant(self, state: State, match: Match) -> list[Concept]:
+        """The wanted concepts of a phrase: only one topic, even where several slots share it."""
+        wanted = [sense for sense in match.senses if sense.concept in self._wanting]
+        topics = [sense for sense in wanted if sense.concept.role == "topic"]
+        if len(topics) < 2:
+            return [sense.concept for sense in wanted]
+
+        def said(concept: Concept) -> bool:
+            return concept in state.scope or any(state.met >> i & 1 for i in self._wanting[concept])
+
+        topic = min(topics, key=lambda sense: (sense.loose, said(sense.concept)))
+        return [sense.concept for sense in wanted if sense is topic or sense not in topics]
 
     def _addition(self, match: Match) -> Fault | None:
         text = " ".join(match.tokens)

@@ -1,6 +1,7 @@
 """What a model remembers of its corpus, besides its weights."""
 
-from collections.abc import Mapping, Sequence
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -21,6 +22,11 @@ class Inventory:
     sizes: Mapping[str, int] = field(default_factory=dict)
     # The words that followed each word; "" is the start of a text.
     followers: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # The checksum of each whole text.
+    templates: frozenset[int] = frozenset()
+
+    def attests(self, words: Iterable[str]) -> bool:
+        return checksum(words) in self.templates
 
     def novelty(self, words: Sequence[str]) -> int:
         """How many of a text's word pairs are new. In a narrow domain, most such are slips."""
@@ -39,3 +45,7 @@ class Inventory:
     def names(self, feature: str) -> set[str]:
         pairs = (each.split("=", 1) for each in self.features)
         return {name for kind, name in pairs if kind == feature and name}
+
+
+def checksum(words: Iterable[str]) -> int:
+    return zlib.crc32(" ".join(words).encode())

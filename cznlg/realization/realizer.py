@@ -44,14 +44,16 @@ class Realizer:
 
     def lexicalize(self, mr: MR, template: str) -> Realized:
         """Fill a template that a person wrote, in which every placeholder must have a value."""
-        result = self.realize(mr, [Word(token) for token in template_tokens(template)])
+        result = self.realize(
+            mr, [Word(token) for token in template_tokens(template)], generated=False
+        )
         if result.unfilled:
             raise InputError(
                 f"The template has {result.unfilled[0]}, but {mr} has no value for it."
             )
         return result
 
-    def realize(self, mr: MR, words: Sequence[Word]) -> Realized:
+    def realize(self, mr: MR, words: Sequence[Word], generated: bool = True) -> Realized:
         groups = [group for group in self.domain.groups(mr) if group.values]
         pieces, positions, unfilled = self._pieces(groups, words)
         template = tuple(without_cases(word.text) for word in words)
@@ -65,6 +67,8 @@ class Realizer:
                     forms = (self.choose(Choice(template, positions[index], filler, forms)),)
                 pieces[index] = Piece(forms[0].text, filler, forms[0])
         pieces = self.syntax.agree(pieces) if self.grammar else self._vocalized(pieces)
+        if generated:
+            pieces = self.syntax.punctuate(pieces)
         filled = tuple(
             Filled(p.filler.slot, p.filler.value, p.form) for p in pieces if p.filler and p.form
         )

@@ -58,6 +58,10 @@ class Syntax:
         """Change, add or drop the words around the chosen forms so that they agree with them."""
         return list(pieces)
 
+    def punctuate(self, pieces: Sequence[Piece]) -> list[Piece]:
+        """Add the commas that a generator left out. A person's template keeps its own."""
+        return list(pieces)
+
     def swap_phrase(
         self, tokens: Sequence[str], start: int, end: int, old: Sequence[Form], new: Sequence[Form]
     ) -> list[str] | None:

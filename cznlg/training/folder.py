@@ -40,6 +40,7 @@ class _Manifest(BaseModel):
     acts: list[list[str]]
     placeholder_sizes: dict[str, Annotated[int, Field(ge=1, le=MAX_WORDS)]]
     followers: dict[str, list[str]]
+    templates: list[int]
     tokens: list[str]
     table: dict[str, dict[str, str]]
     form_counts: dict[str, dict[str, int]]
@@ -63,6 +64,7 @@ def save_model(generator: Generator, folder: Path) -> None:
         acts=[list(acts) for acts in generator.inventory.acts],
         placeholder_sizes=dict(generator.inventory.sizes),
         followers={word: list(each) for word, each in generator.inventory.followers.items()},
+        templates=sorted(generator.inventory.templates),
         tokens=list(generator.vocabulary.tokens),
         table=generator.vocabulary.table,
         form_counts=generator.frequent.counts,
@@ -94,7 +96,11 @@ def load_model(folder: Path, extra: Lexicon | None = None) -> Generator:
             raise ValueError("the settings describe a larger network than the weights hold")
         vocabulary = Vocabulary(manifest.tokens, manifest.table)
         inventory = Inventory(
-            manifest.features, manifest.acts, manifest.placeholder_sizes, manifest.followers
+            manifest.features,
+            manifest.acts,
+            manifest.placeholder_sizes,
+            manifest.followers,
+            frozenset(manifest.templates),
         )
         with torch.random.fork_rng([]):  # Loading leaves the caller's random numbers alone.
             members = [

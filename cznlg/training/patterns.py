@@ -19,7 +19,7 @@ from ..realization.delexicalize import delexicalize_mr
 from ..realization.realizer import Realizer
 from ..text import placeholder
 
-_HOLE = re.compile(r"\{(\w+)(!*)\}")
+_HOLE = re.compile(r"\{(\w+)(!?)\}")
 # An item that fewer real rows than this have, in a frame's act, always gets its pattern rows.
 _RARE = 4
 _TRIES = 30
@@ -73,9 +73,7 @@ class _Composer:
                 chosen[name].append((replace(item, act=frame.acts[0]), words))
         own = [item for item in frame.items if item.slot]
         added = [item for parts in chosen.values() for item, _ in parts]
-        if any(len(chosen[name]) < len(marks) for name, marks in holes) or not self._wanted(
-            own, added
-        ):
+        if any(mark and not chosen[name] for name, mark in holes) or not self._wanted(own, added):
             return None
         items = [self._with_value(item) for item in own + added]
         if None in items:
@@ -85,7 +83,7 @@ class _Composer:
         return Row(mr, self.realizer.lexicalize(mr, template).text, source="a pattern")
 
     def _holes_to_fill(self, holes: list[tuple[str, str]]) -> Iterator[str]:
-        yield from (name for name, marks in holes for _ in marks)
+        yield from (name for name, mark in holes if mark)
         while holes and self.random.random() < _MORE_ITEMS:
             yield self.random.choice(holes)[0]
 

@@ -18,7 +18,7 @@ from ..evaluation.overlap import bleu
 from ..mentions import Domain, Lexicon
 from ..mentions.lexicon import act_name
 from ..models.build import build_member
-from ..models.inventory import Inventory
+from ..models.inventory import Inventory, checksum
 from ..models.network import Ensemble, Network, best_device
 from ..realization.lexicalizers import FrequentForm
 from ..realization.sources import Sources
@@ -47,6 +47,7 @@ def train_generator(corpus: Corpus, lexicon: Lexicon, settings: Settings, run: R
         sorted({tuple(map(act_name, each.mr.acts)) for each in data.train}),
         _placeholder_sizes(real),
         _followers(pairs, domain.lexicon.avoid),
+        frozenset(checksum(word.text for word in pair.words) for pair in pairs),
     )
     train, held_out = (Tensors(part, domain, vocabulary, inventory) for part in (pairs, dev))
     task = _Task(settings, train, held_out, _chances(real, recombined, composed, settings), run)

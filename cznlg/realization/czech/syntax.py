@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from ...morphology import Form
 from ..syntax import Filler, Piece, Syntax
-from . import choice, names, numerals, places, reflexives, swap, topic
+from . import choice, commas, names, numerals, places, reflexives, swap, topic
 from . import vocabulary as known
 from .sentence import Sentence
 from .words import Part
@@ -54,6 +54,13 @@ class CzechSyntax(Syntax):
         written = {id(piece) for piece in pieces}
         changed = {at for at, piece in enumerate(sentence.pieces) if id(piece) not in written}
         places.vocalize(sentence, changed)
+        return sentence.pieces
+
+    def punctuate(self, pieces: Sequence[Piece]) -> list[Piece]:
+        if not any(piece.text.startswith("kte") for piece in pieces):
+            return list(pieces)
+        sentence = Sentence(pieces)
+        commas.close_relatives(sentence)
         return sentence.pieces
 
     def swap_phrase(
