@@ -85,3 +85,15 @@ def test_a_venue_named_after_an_animal_prefers_u_and_the_animal_ovi(czech):
 
 def test_a_first_name_in_o_inflects_before_a_surname(czech):
     assert czech.inflect("Ivo Šmoldas", 3).text in ("Ivovi Šmoldasovi", "Ivu Šmoldasovi")
+
+
+@pytest.mark.parametrize(
+    ("phrase", "where"),
+    [
+        ("Palackého most", "na Palackého mostě"),
+        ("Komenského ulice", "v Komenského ulici"),
+        ("Dobrovského sady", "v Dobrovského sadech"),
+    ],
+)
+def test_a_noun_after_a_genitive_surname_inflects(phrase, where):
+    assert CzechMorphology().where(phrase).text == where

@@ -84,6 +84,12 @@ def test_a_true_text_has_no_findings(restaurants, mr, text):
             "Nezáleží na druhu jídla.",
             [("missing", "good_for_meal")],
         ),
+        ("inform(kids_allowed=none)", "Je pro děti.", [("wrong", "kids_allowed")]),
+        (
+            "inform(kids_allowed=dont_care)",
+            "Je pro děti, pokud na dětech nezáleží.",
+            [("added", "kids_allowed")],
+        ),
         ("inform(name=Ananta)", "Ananta je jediná.", [("added", "inform_only_match")]),
         (
             "inform(price_range=dont_care,food=Thai)",

@@ -81,6 +81,14 @@ class Tracker:
             *(Concept("stance", each.value) for each in constraints if each.role == "stance"),
             *(Concept("act", act) for each in constraints for act in lexicon.act(each.act).borrows),
         }
+        answered = {each.slot for each in constraints if each.role == "value"}
+        self._undecided = [
+            each
+            for each in constraints
+            if each.role == "stance"
+            and each.slot not in answered
+            and lexicon.slot(each.slot).kind == "boolean"
+        ]
         self._has_polarity = any(each.polarity is not None for each in constraints)
         self._negative_act = any(lexicon.act(each.act).negative for each in constraints)
         self.is_negative = re.compile(lexicon.words.negation or "(?!)").fullmatch
@@ -94,7 +102,7 @@ class Tracker:
         for match in matches:
             state = self._take(state, match)
         if token is None:
-            state = self._end_clause(state)
+            state = self._end_scope(state)
         return state if held == state.held else state._replace(held=held)
 
     def flags(self, state: State, required: int | None = None) -> list[int]:
@@ -128,7 +136,7 @@ class Tracker:
                 ]
                 mentions += [Mention(each, start, end) for each in said or self._repeated(match)]
             start = end
-        state = self._end_clause(state)
+        state = self._end_scope(state)
         unmet = self.required & ~state.met
         missing = tuple(each for i, each in enumerate(self.constraints) if unmet >> i & 1)
         return Reading(tuple(mentions), missing, state.faults)
@@ -163,7 +171,7 @@ class Tracker:
             state = self._say(state, wanted)
         if word in _SENTENCE_ENDS or word in _PAUSES:
             stances = frozenset(c for c in state.scope if c.role != "topic" and word in _PAUSES)
-            return self._end_clause(state)._replace(scope=_NOTHING, carried=stances)
+            return self._end_scope(state)._replace(scope=_NOTHING, carried=stances)
         return self._end_clause(state) if word in self._words.clause_breaks else state
 
     def _meant(self, state: State, match: Match) -> list[Concept]:
@@ -209,6 +217,15 @@ class Tracker:
                     met |= 1 << i
                     polar |= (constraint.polarity is not None) << i
         return state._replace(scope=scope, met=met, polar=polar, concord=state.concord or concord)
+
+    def _end_scope(self, state: State) -> State:
+        """A yes/no topic without its "does not matter" or "do not know" was given an answer."""
+        for each in self._undecided:
+            named = Concept("topic", each.slot) in state.scope
+            if named and not any(way <= state.scope for way in each.ways):
+                fault = Fault("added", Concept("value", each.slot), "a yes or no")
+                state = state._replace(faults=(*state.faults, fault))
+        return self._end_clause(state)
 
     def _end_clause(self, state: State) -> State:
         if not (state.polar or state.negations or state.concord):

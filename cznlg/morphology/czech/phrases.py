@@ -118,6 +118,11 @@ def _group(text: Words, start: int, kind: str, analyser: Analyser) -> Group | No
         return None
     if lower == "the" or (first.islower() and any(word in known_names.ENGLISH for word in words)):
         return None
+    # An adjectival surname in the genitive names the common noun after it: Palackého most.
+    if first[0].isupper() and first.endswith(("ého", "ího")) and text.joined(start + 1):
+        second = words[start + 1]
+        if second.islower() and second not in PREPOSITIONS:
+            return _noun_group(text, start + 1, kind, analyser)
     if kind != "word" and first[0].isupper() and people.is_genitive_name(text, start):
         return None
     # A place named with initials is a street, in the genitive: I. P. Pavlova.
