@@ -89,3 +89,8 @@ def test_a_yes_or_no_that_no_lexicon_covers_is_unchecked_not_missing(tmp_path):
     (tmp_path / "a.csv").write_text('mr,text\n"inform(to=Brno,wifi=yes)",Do Brna s wifi.\n')
     report = cznlg.check_slots(tmp_path / "a.csv", lang="cs").as_dict()
     assert (report["findings"], report["unchecked"]) == ([], {"wifi": 1})
+
+
+def test_a_value_added_in_words_is_no_placeholder_error(corpus):
+    report = check(corpus, "X-name není pro děti a má řecká jídla.", "X-name má X-food jídla.")
+    assert (report["added"], report["placeholder_ser"]) == (1, 0)

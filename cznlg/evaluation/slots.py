@@ -153,10 +153,6 @@ def _placeholder_errors(domain: Domain, mr: MR, text: str, reading: Reading) -> 
     said = Counter(span.slot for span in value_spans(domain, tokenize(text), reading))
     # Members of a coordination may stand apart, each with a placeholder of its own.
     allowed = Counter(group.slot for group in groups for _ in group.values)
-    foreign = sum(
-        concept.role == "value"
-        and kind == "added"
-        and bool(PLACEHOLDER.match(words) or is_delexicalized(domain, concept.name))
-        for kind, concept, words in reading.faults
-    )
+    # The measure sees only placeholders, so a value written out in words is no surplus.
+    foreign = sum(bool(PLACEHOLDER.fullmatch(fault.text)) for fault in reading.faults)
     return wanted.total(), (wanted - said).total() + (said - allowed).total() + foreign
