@@ -50,7 +50,7 @@ def main(work: Path) -> None:
     test = Path(os.environ["CZNLG_DATA"], "cs-restaurant", "test.csv")
     mr = "inform(name=Ananta,area=Karlín)"
     for name, options in {
-        "default": ["--lang", "cs"],
+        "word-forms": ["--lang", "cs", "--mode", "word-forms"],
         "lemma-tag": ["--lang", "cs", "--mode", "lemma-tag"],
         "fast": ["--lang", "cs", "--preset", "fast"],
         "sample": ["--data", "sample"],
@@ -64,11 +64,11 @@ def main(work: Path) -> None:
     tenfold.write_text("".join([header, *rows * 10]), "utf-8")
     measure("--help", "--help")
     measure("lexicalize, one template", "lexicalize", "--mr", mr, "X-name je v X-area .")
-    measure("generate, one MR", "generate", work / "default", mr)
+    measure("generate, one MR", "generate", work / "word-forms", mr)
     for size, file in ((len(rows), test), (10 * len(rows), tenfold)):
         measure(f"check-slots, {size} rows", "check-slots", file)
         measure(f"lexicalize, {size} rows", "lexicalize", "--input", file)
-        for name in ("default", "fast"):
+        for name in ("lemma-tag", "word-forms", "fast"):
             measure(
                 f"generate, {name}, {size} rows",
                 "generate",
@@ -77,7 +77,7 @@ def main(work: Path) -> None:
                 file,
                 repeats=1,
             )
-    for name in ("default", "fast"):
+    for name in ("lemma-tag", "word-forms", "fast"):
         latency(name, work / name, test)
 
 

@@ -11,7 +11,7 @@ from .meaning import MR, parse_mr
 from .mentions import Domain, load_lexicon
 from .mentions.lexicon_files import read_lexicon
 from .mentions.values import Inflector
-from .morphology import Form, Morphology, parse_case
+from .morphology import Form, Morphology, get_morphology, parse_case
 from .realization.delexicalize import is_delexicalized
 from .realization.realizer import Realizer
 from .settings import preset as preset_settings
@@ -46,6 +46,10 @@ def train(
     chosen = preset_settings(preset, **settings)
     corpus = load_corpus(data or default_corpus(lang or DEFAULT_LANG), lang)
     merged = load_lexicon(corpus.lang, [*corpus.lexicons, *_paths(lexicon)])
+    # Lemma-tag mode is the better one, but its non-commercial tagger is not downloaded unasked.
+    unasked = not settings.get("mode") and preset == "default" and chosen.model == "mf"
+    if unasked and not corpus.train[0].analysis and get_morphology(merged.lang).has_tagger:
+        chosen = preset_settings(preset, **settings | {"mode": "lemma-tag"})
 
     from .training.run import train_into
 

@@ -121,8 +121,9 @@ def test_untagged_text_is_tagged_and_the_model_then_needs_no_tagger(
     assert list(tmp_path.iterdir()) == [data]
     with monkeypatch.context() as patch:
         patch.setenv("CZNLG_MORPHODITA", str(shared / "morphodita" / tagger))
-        train(tmp_path / "model", data, lang="cs", mode="lemma-tag", epochs=60, learning_rate=0.01)
+        train(tmp_path / "model", data, lang="cs", epochs=15, learning_rate=0.01)
     assert cznlg.load(tmp_path / "model").generate("inform(area=Zlín)").text == "Hotel je ve Zlíně."
+    assert cznlg.load(tmp_path / "model").settings.mode == "lemma-tag"
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")

@@ -177,4 +177,4 @@ class Generator:
             return self.frequent
         if self.form_model is None:
             raise InputError("This model was trained without the rnnlm lexicalizer.")
-        return LikeliestForm(self.form_model)
+        return LikeliestForm(self.form_model, self.frequent if self.settings.grammar else None)

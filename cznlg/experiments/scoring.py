@@ -52,7 +52,9 @@ def score_runs(
     figures: dict[str, list[dict[str, float | None]]] = {name: [] for name in runs}
     names = (name for name, each in runs.items() for _ in each)
     for name, run, lines, result in zip(names, every, texts, scored, strict=True):
-        templates = split.pick(run.splits[experiment.split].templates)
+        # With delexicalization off, the decoder's own text is all that the measure can read.
+        generated = run.splits[experiment.split]
+        templates = split.pick(generated.templates) if run.settings["delexicalize"] else lines
         scores[name].append(result)
         figures[name].append(
             {metric: getattr(result, metric) for metric in (*METRICS, "bleu_by_mr")}

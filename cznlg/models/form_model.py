@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from ..morphology import Form
-from ..realization.lexicalizers import Choice, form_key
+from ..realization.lexicalizers import Choice, FrequentForm, form_key
 from .dropout import Dropout
 from .recurrent import BiLSTM
 
@@ -68,9 +68,14 @@ class FormModel(nn.Module):
 
 
 class LikeliestForm:
-    """The lexicalizer. A text that has several readings has the sum of their chances."""
+    """The lexicalizer. A text that has several readings has the sum of their chances.
 
-    def __init__(self, model: FormModel) -> None:
+    Once grammar has settled the case, what is left is mostly a choice of synonyms, which a `prior`
+    of their counts steadies.
+    """
+
+    def __init__(self, model: FormModel, prior: FrequentForm | None = None) -> None:
+        self.prior = prior
         self.model = model.cpu().eval()
         self._contexts = lru_cache(4096)(self._read)
 
@@ -85,6 +90,9 @@ class LikeliestForm:
             [form_features(choice.filler.slot, f) for f in choice.forms]
         )
         chances = self.model.scores(context, features)[0].softmax(0).tolist()
+        if self.prior:
+            counts = (self.prior.times(choice, form) for form in choice.forms)
+            chances = [p * (count + 0.5) for p, count in zip(chances, counts, strict=True)]
         totals: dict[str, float] = {}
         for form, chance in zip(choice.forms, chances, strict=True):
             totals[form.text] = totals.get(form.text, 0) + chance

@@ -51,6 +51,11 @@ class Morphology:
         """Whether a dictionary is at hand. Asking does not load it."""
         return False
 
+    @property
+    def has_tagger(self) -> bool:
+        """Whether `tag` works without a download."""
+        return False
+
     def lemmas(self, word: str) -> frozenset[str]:
         """Every lemma that the dictionary knows for a form; none without a dictionary."""
         return frozenset()

@@ -58,8 +58,10 @@ class FrequentForm:
         return cls({name: dict(forms) for name, forms in counts.items()})
 
     def __call__(self, choice: Choice) -> Form:
-        counts = self.counts.get(choice.template[choice.position], {})
-        return max(choice.forms, key=lambda form: counts.get(form_key(form.text), 0))
+        return max(choice.forms, key=lambda form: self.times(choice, form))
+
+    def times(self, choice: Choice, form: Form) -> int:
+        return self.counts.get(choice.template[choice.position], {}).get(form_key(form.text), 0)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -60,6 +60,10 @@ class CzechMorphology(Morphology):
     def has_dictionary(self) -> bool:
         return self._model is not None and self._model.path is not None
 
+    @property
+    def has_tagger(self) -> bool:
+        return bool(self._model and self._model.path and self._model.path.suffix == ".tagger")
+
     def lemmas(self, word: str) -> frozenset[str]:
         if self._model is None or self._model.path is None:
             return frozenset()
