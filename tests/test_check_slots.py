@@ -94,3 +94,11 @@ def test_a_yes_or_no_that_no_lexicon_covers_is_unchecked_not_missing(tmp_path):
 def test_a_value_added_in_words_is_no_placeholder_error(corpus):
     report = check(corpus, "X-name není pro děti a má řecká jídla.", "X-name má X-food jídla.")
     assert (report["added"], report["placeholder_ser"]) == (1, 0)
+
+
+def test_a_corpus_with_a_form_list_is_checked_without_loading_morphodita(
+    shared, tmp_path, monkeypatch
+):
+    (tmp_path / "unloadable.dict").write_text("damaged")
+    monkeypatch.setenv("CZNLG_MORPHODITA", str(tmp_path / "unloadable.dict"))
+    assert cznlg.check_slots(shared / "cs-restaurant" / "test.csv").check.slots == 2007

@@ -219,5 +219,5 @@ def test_the_papers_config_has_its_12_variants_on_4_models_and_the_default(tmp_p
     *twelve, default = paper.variants
     assert len(twelve) == 12 and {each.settings.model for each in twelve} == {"tgen"}
     assert max(twelve, key=lambda each: each.published["bleu"]).name == paper.baseline
-    assert default.settings == cznlg.settings.preset()
+    assert default.settings == cznlg.settings.preset(mode="lemma-tag")
     assert len(pending_jobs(paper, Store(tmp_path, ""))) == (4 + 1) * 5

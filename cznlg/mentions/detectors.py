@@ -78,9 +78,10 @@ def synonyms(query: Query) -> Iterator[str]:
 @detector("inflection")
 def inflection(query: Query) -> Iterator[str]:
     inflector, slot, value = query.inflector, query.slot, query.value
-    # Rules fill the gaps of a form list. The dictionary takes a second to load, so it waits for a
-    # value of the MR that no list covers.
-    forms = inflector.forms(slot, value) if query.wanted else inflector.listed(slot, value)
+    # Rules fill the gaps of a form list. The dictionary takes seconds to load, so it waits for a
+    # value of the MR that a lexicalizer may inflect and no list covers.
+    inflected = query.wanted and inflector.lexicon.slot(slot).delexicalize
+    forms = inflector.forms(slot, value) if inflected else inflector.listed(slot, value)
     by_rules = inflector.corrected(inflector.derived(slot, value, inflector.rules), value)
     return (form.text for form in (*forms, *by_rules))
 
