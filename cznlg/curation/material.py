@@ -7,11 +7,10 @@ from pathlib import Path
 
 from ..corpora import Corpus, Row, load_corpus
 from ..errors import InputError, located
-from ..evaluation.systems import check_length
 from ..meaning import MR
 from ..mentions import Domain, load_lexicon
 from ..realization.delexicalize import delexicalize_mr
-from ..text import tokenize
+from ..text import check_length, tokenize
 
 
 @dataclass(frozen=True)
