@@ -54,7 +54,9 @@ def score_runs(
     for name, run, lines, result in zip(names, every, texts, scored, strict=True):
         # With delexicalization off, the decoder's own text is all that the measure can read.
         generated = run.splits[experiment.split]
-        templates = split.pick(generated.templates) if run.settings["delexicalize"] else lines
+        templates = (
+            split.pick(generated.templates) if run.settings.get("delexicalize", True) else lines
+        )
         scores[name].append(result)
         figures[name].append(
             {metric: getattr(result, metric) for metric in (*METRICS, "bleu_by_mr")}

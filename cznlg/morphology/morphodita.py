@@ -131,9 +131,12 @@ def _items(vector: Any) -> list[Any]:
     return [vector[index] for index in range(len(vector))]
 
 
-@lru_cache(maxsize=4)
+@cache
 def _load(path: Path) -> tuple[Any, Any]:
-    """The dictionary of a file, and the tagger, if any, that owns it."""
+    """The dictionary of a file, and the tagger, if any, that owns it.
+
+    Never evicted: a freed tagger would leave its dictionary a dangling pointer.
+    """
     from ufal.morphodita import Morpho, Tagger
 
     is_tagger = path.suffix == ".tagger"
