@@ -60,3 +60,8 @@ def run(monkeypatch, capsys):
         return (stop.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def hub(shared):
+    """For tests that download a pretrained model, which run only beside the public corpora."""
