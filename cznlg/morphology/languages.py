@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from .base import Morphology
 from .czech import CzechMorphology
+from .english import EnglishMorphology
 from .morphodita import Morphodita
 
 
@@ -14,7 +15,10 @@ def _czech(dictionary: bool) -> Morphology:
 
 
 # To add a language, add a function that is told whether it may use a dictionary.
-LANGUAGES: dict[str, Callable[[bool], Morphology]] = {"cs": _czech}
+LANGUAGES: dict[str, Callable[[bool], Morphology]] = {
+    "cs": _czech,
+    "en": lambda _: EnglishMorphology(),
+}
 _SETTINGS = ("CZNLG_MORPHODITA", "CZNLG_DATA", "CZNLG_CACHE")
 
 
