@@ -38,12 +38,17 @@ class Phrases:
         self.senses: dict[Tokens, tuple[Sense, ...]] = {}
         self.prefixes: set[Tokens] = set()
         self.phrases: dict[Concept, list[Tokens]] = {}
+        # The phrases as they were written, and the tokens that they start with.
+        self.texts: dict[Concept, list[str]] = {}
+        self.starts: set[str] = set()
 
     def add(self, phrase: str, sense: Sense) -> None:
         key = tuple(token.lower() for token in tokenize(phrase))
         if key and sense not in self.senses.get(key, ()):
             self.senses[key] = (*self.senses.get(key, ()), sense)
             self.phrases.setdefault(sense.concept, []).append(key)
+            self.texts.setdefault(sense.concept, []).append(phrase)
+            self.starts.add(key[0])
             self.prefixes.update(key[:end] for end in range(1, len(key)))
 
 

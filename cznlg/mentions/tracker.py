@@ -96,8 +96,22 @@ class Tracker:
         self._placeholders = {placeholder(slot).rstrip("_0123456789") for slot in slots}
         self._words = lexicon.words
 
+    def ignores(self, state: State, token: str) -> bool:
+        """Whether a token is sure to leave the state as it is. Most are, and this is quick."""
+        if state.held or state.carried or not token.isalpha():
+            return False
+        word = token.lower()
+        for table in self.matcher.tables:
+            if word in table.starts:
+                return False
+        if word in self._words.clause_breaks:
+            return False
+        return not (self._has_polarity and self.is_negative(word))
+
     def step(self, state: State, token: str | None) -> State:
         """The state after a token, or after the end of the text for None."""
+        if token is not None and self.ignores(state, token):
+            return state
         held, matches = self.matcher.feed(state.held, token)
         for match in matches:
             state = self._take(state, match)
