@@ -15,6 +15,7 @@ from .experiment import experiment
 from .generate import generate
 from .inflect import inflect
 from .lexicalize import lexicalize
+from .serve import serve
 from .train import demo, train
 
 # Plain help, since loading rich would double the time that --help takes.
@@ -27,6 +28,7 @@ app = typer.Typer(
 )
 for command in (train, generate, lexicalize, inflect, check_slots, evaluate, experiment, demo):
     app.command()(command)
+app.command()(serve)
 app.add_typer(corpus.app, name="corpus")
 app.add_typer(sheet.app, name="sheet")
 

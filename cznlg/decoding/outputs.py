@@ -32,18 +32,23 @@ class Output:
     template: str = ""
 
 
-def output_of(realized: Realized, reading: Reading, words: Sequence[Word]) -> Output:
-    text, offsets = realized.text, token_spans(realized.text)
-    sources = {(each.slot, each.value): each.form.source for each in realized.filled}
-    mentions = []
+def said_in(text: str, reading: Reading) -> tuple[Said, ...]:
+    """The mentions of a reading, by their characters in the text, whose accents are composed."""
+    offsets, mentions = token_spans(text), []
     for mention in reading.mentions:
-        item, start, end = (
-            mention.constraint,
-            offsets[mention.start][0],
-            offsets[mention.end - 1][1],
-        )
-        source = sources.get((item.slot, item.value), "")
-        mentions.append(Said(item.label, item.value, text[start:end], start, end, source))
+        item = mention.constraint
+        start, end = offsets[mention.start][0], offsets[mention.end - 1][1]
+        mentions.append(Said(item.label, item.value, text[start:end], start, end))
+    return tuple(mentions)
+
+
+def output_of(realized: Realized, reading: Reading, words: Sequence[Word]) -> Output:
+    text = realized.text
+    sources = {(each.slot, each.value): each.form.source for each in realized.filled}
+    mentions = [
+        replace(each, source=sources.get((each.slot, each.value), ""))
+        for each in said_in(text, reading)
+    ]
     problems = (
         *(f"missing {each.label}" for each in reading.missing if not each.implied),
         *(f"{each.kind} {each.concept.name or each.text}" for each in reading.faults),

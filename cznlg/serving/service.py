@@ -1,0 +1,94 @@
+"""What each endpoint does with the model. Nothing here knows HTTP, and nothing is thread-safe."""
+
+import unicodedata
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from ..api import KINDS
+from ..corpora import Row
+from ..decoding.outputs import said_in
+from ..errors import InputError, located, unknown
+from ..evaluation.slots import check_outputs
+from ..meaning import MR, parse_mr
+from ..morphology import Form, Morphology, parse_case
+from ..realization.delexicalize import is_delexicalized
+from ..text import normalize
+from . import messages
+
+if TYPE_CHECKING:
+    from ..decoding.generator import Generator
+
+Reply = dict[str, Any]
+
+
+def read_mr(text: str) -> MR:
+    mr = parse_mr(text)
+    for item in mr.items:
+        if len(item.value or "") > messages.MAX_VALUE:
+            raise InputError(
+                f"the value of {item.slot} has {len(item.value or ''):,} characters; "
+                f"the limit is {messages.MAX_VALUE}"
+            )
+    return mr
+
+
+def generate(generator: "Generator", request: messages.Generate) -> Reply:
+    if request.mr is not None:
+        mrs = [read_mr(request.mr)]
+    else:
+        mrs = []
+        for index, text in enumerate(request.mrs or ()):
+            with located(f"mrs[{index}]"):
+                mrs.append(read_mr(text))
+                generator.validate(mrs[-1])
+    replies = [
+        asdict(best) | ({"alternatives": [*map(asdict, others)]} if request.n_best > 1 else {})
+        for best, *others in generator.generate_all(mrs, request.n_best, request.seed)
+    ]
+    return {"results": replies} if request.mr is None else replies[0]
+
+
+def lexicalize(generator: "Generator", request: messages.Lexicalize) -> Reply:
+    domain, mr = generator.domain, read_mr(request.mr)
+    realized = generator.realizer.lexicalize(mr, request.template)
+    filled = {each.slot for each in realized.filled}
+    unused = [
+        group.slot
+        for group in domain.groups(mr)
+        if group.values and group.slot not in filled and is_delexicalized(domain, group.slot)
+    ]
+    return {"text": realized.text, "unused": unused}
+
+
+def inflect(generator: "Generator", request: messages.Inflect) -> Reply:
+    inflector = generator.domain.inflector
+    if type(inflector.rules) is Morphology:
+        raise InputError(f"cznlg has no inflection for the language '{inflector.lexicon.lang}'.")
+    if request.kind not in ("", *KINDS):
+        raise unknown("kind", request.kind, KINDS)
+    case = 0 if request.case == "where" else parse_case(request.case)
+
+    def inflected(given: str, where: str) -> Form:
+        with located(where):
+            if not (phrase := normalize(given)):
+                raise InputError("the phrase is empty")
+            return (
+                inflector.inflect(phrase, case, request.kind) if case else inflector.where(phrase)
+            )
+
+    if request.phrase is not None:
+        return asdict(inflected(request.phrase, ""))
+    phrases = enumerate(request.phrases or ())
+    return {"results": [asdict(inflected(each, f"phrases[{i}]")) for i, each in phrases]}
+
+
+def check(generator: "Generator", request: messages.Check) -> Reply:
+    mr, text = read_mr(request.mr), unicodedata.normalize("NFC", request.text)
+    domain = generator.domain
+    report = check_outputs(domain, [Row(mr)], [text])
+    return {
+        "ok": not report.findings,
+        "findings": [*map(asdict, report.findings)],
+        "mentions": [*map(asdict, said_in(text, domain.read(mr, text)))],
+        "unchecked": [*report.unchecked],
+    }
