@@ -8,6 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from .errors import InputError, explain, unknown
 
 MAX_WIDTH = 1000
+FlagKind = Literal["full", "static", "merged", "scalar", "shared"]
+Precision = Literal["auto", "fp32", "bf16", "int8"]
 
 
 class _Settings(BaseModel):
@@ -29,24 +31,36 @@ class Decoding(_Settings):
 
     guard: bool = True
     # "consensus" draws `beam` texts and takes the one most like the others; "beam" the likeliest.
-    search: Literal["consensus", "beam"] = "consensus"
+    # "grid" and "constrained" are the baselines that keep a beam for each stage of the constraints.
+    search: Literal["consensus", "beam", "grid", "constrained"] = "consensus"
     beam: int = Field(default=64, ge=1, le=MAX_WIDTH)
     lexicalizer: Literal["random", "frequent", "rnnlm"] = "rnnlm"
     # Whether the language's grammar narrows each value's forms and mends the words around it.
     grammar: bool = True
+    # Of a pretrained model's matrix products; "auto" is the fastest that the hardware has.
+    precision: Precision = "auto"
 
 
 class Settings(Decoding):
-    model: Literal["mf", "tgen"] = "mf"
+    # "mf", "tgen", or a T5 model's hub name or folder.
+    model: str = Field(default="mf", min_length=1)
+    # With a T5: take only its tokenizer and design, and train a network of the size given below.
+    scratch: bool = False
+    # With a T5: it writes the corpus's and the input's tokens and this many others; 0 for all.
+    shortlist: int = Field(default=4096, ge=0)
     mode: Literal["word-forms", "lemma-tag"] = "word-forms"
     seed: int = Field(default=1, ge=0, lt=2**31)
     flags: bool = True
+    # The others are the paper's ablations.
+    flag_kind: FlagKind = "full"
     # Whether the decoder writes placeholders, and whether the encoder also sees their values.
     delexicalize: bool = True
     input: Literal["delexicalized", "lexicalized"] = "delexicalized"
     # Detectors for all slots, in place of the lexicon's own choice.
     detectors: tuple[str, ...] = ()
 
+    # The share of the training rows that is used.
+    share: float = Field(default=1.0, gt=0, le=1)
     # Made rows in an epoch for each real one: from parts of real rows, and from lexicon patterns.
     recombined: float = Field(default=0.6, ge=0, le=10)
     composed: float = Field(default=0.5, ge=0, le=10)
@@ -61,6 +75,8 @@ class Settings(Decoding):
     decoder_layers: int = Field(default=3, ge=1, le=24)
     dropout: float = Field(default=0.15, ge=0, lt=1)
     epochs: int = Field(default=12, ge=1)
+    # A small corpus is passed over more than once in an epoch, to get this many updates.
+    fewest_steps: int = Field(default=30, ge=1)
     batch: int = Field(default=32, ge=1)
     learning_rate: float = Field(default=3e-3, gt=0, le=1)
     smoothing: float = Field(default=0.0, ge=0, lt=1)
@@ -68,6 +84,10 @@ class Settings(Decoding):
     averaging: float = Field(default=0.15, ge=0, le=1)
     # What picks the best epoch on dev.
     validation: Literal["loss", "bleu"] = "loss"
+
+    @property
+    def pretrained(self) -> bool:
+        return self.model not in ("mf", "tgen")
 
     @property
     def decoding(self) -> Decoding:
@@ -92,6 +112,20 @@ _TGEN = {
     "learning_rate": 5e-3,
     "validation": "bleu",
 }
+# T5 writes the finished text itself. One pass over a corpus leaves no time to overfit it.
+_PRETRAINED = {
+    **dict.fromkeys(("delexicalize", "clean"), False),
+    **dict.fromkeys(("recombined", "composed", "rows_per_mr", "averaging", "dropout"), 0),
+    "search": "beam",
+    "beam": 5,
+    "members": 1,
+    "epochs": 1,
+    "fewest_steps": 200,
+    "learning_rate": 1e-3,
+}
+# The paper's Transformer with 3 layers, at half its width.
+_SCRATCH = {"width": 256, "encoder_layers": 3, "decoder_layers": 3, "learning_rate": 2e-3}
+_NOT_FOR_PRETRAINED = ("mode", "delexicalize", "input", "members", "recombined", "composed")
 
 
 def preset(name: str = "default", **changes: Any) -> Settings:
@@ -101,6 +135,13 @@ def preset(name: str = "default", **changes: Any) -> Settings:
     base = ({"members": 2} if changes.get("mode") == "lemma-tag" else {}) | PRESETS[name]
     if changes.get("model") == "tgen":
         base |= _TGEN
+    if (asked := Settings().changed(**changes)).pretrained:
+        usual = Settings().changed(**_PRETRAINED | (_SCRATCH if asked.scratch else {}))
+        chosen = usual.changed(**changes)
+        for setting in _NOT_FOR_PRETRAINED:
+            if getattr(chosen, setting) != getattr(usual, setting):
+                raise InputError(f"The setting '{setting}' is for the models mf and tgen only.")
+        return chosen
     return Settings().changed(**base).changed(**changes)
 
 

@@ -1,62 +1,57 @@
-"""From MRs to finished, checked texts."""
+"""From MRs to finished, checked texts: what all kinds of model do alike."""
 
 import itertools
 import random
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Self
+
+from torch import Tensor
 
 from ..errors import InputError, unknown
 from ..meaning import MR, parse_mr
 from ..mentions import Domain
 from ..mentions.constraints import by_subject
 from ..mentions.lexicon import act_name
-from ..models.form_model import FormModel, LikeliestForm
 from ..models.inventory import Inventory
 from ..models.network import Network
-from ..models.tgen import Reranker
-from ..realization.lexicalizers import FrequentForm, Lexicalizer, RandomForm
-from ..realization.realizer import Realizer
-from ..realization.sources import Source, Sources
-from ..realization.vocabulary import Vocabulary
-from ..settings import Decoding, Settings
+from ..realization.realizer import Realized, Realizer
+from ..realization.sources import Source
+from ..settings import Settings
 from ..text import placeholder
-from .guard import Guard
+from .automaton import Automaton
 from .outputs import Output, joined, output_of
-from .ranking import Candidate, Ranker, drawn
+from .ranking import Candidate, drawn
 from .search import Result, search
 
-_HYPOTHESES_IN_BATCH = 1024
 _MRS_IN_CHUNK = 2048
 _CACHED_SOURCES = 4096
 MAX_ALTERNATIVES = 100
+# Constrained beam search has a beam for each subset of the constraints.
+_MOST_SUBSETS = 1 << 8
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Generator:
     """A trained model. `cznlg.load` and `cznlg.train` return one."""
 
     settings: Settings
     domain: Domain
-    vocabulary: Vocabulary
     inventory: Inventory
     network: Network
-    frequent: FrequentForm
-    form_model: FormModel | None = None
-    reranker: Reranker | None = None
     # Each part's dev cost after each epoch of training.
     curves: dict[str, list[float]] = field(default_factory=dict, repr=False)
     _decoded: dict[Any, list[Candidate]] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         self.network.eval()
-        self.sources = Sources(self.domain, self.settings)
-        self.realizer = Realizer(self.domain, self._lexicalizer(), self.settings.grammar)
+        self.realizer = Realizer(self.domain)
         self._acts, self._slots = self.inventory.names("act"), self.inventory.names("slot")
         self._values = self.inventory.names("value")
         self._act_sets = {frozenset(acts) for acts in self.inventory.acts}
+        self._sayable: set[MR] = set()
 
-    def configured(self, **changes: Any) -> "Generator":
+    def configured(self, **changes: Any) -> Self:
         """The same model with other Decoding settings, such as `guard=False`."""
         decoding = self.settings.decoding.changed(**changes)
         return replace(self, settings=self.settings.changed(**decoding.model_dump()))
@@ -82,7 +77,7 @@ class Generator:
             sources = {part: self.sources(part) for each in parts for part in each}
             decoded = self.candidates(sources.values(), n)
             for each in parts:
-                outputs = [self._finish(part, decoded[sources[part]], n, chooser) for part in each]
+                outputs = [self.finish(part, decoded[sources[part]], n, chooser) for part in each]
                 yield outputs[0] if len(each) == 1 else [*map(joined, zip(*outputs, strict=False))]
 
     def lexicalize(self, mr: MR | str, template: str) -> str:
@@ -91,46 +86,63 @@ class Generator:
     def validate(self, mr: MR) -> None:
         """Raise InputError for an act, slot or value that this model cannot say."""
         for part in self._parts(mr):
-            self._guard(self.sources(part))
+            self._check(self.sources(part))
 
     def candidates(self, sources: Iterable[Source], n: int = 1) -> Mapping[Source, list[Candidate]]:
         """The decoder's texts for each source, best first."""
-        options = self.settings.decoding
+        options = self.settings
         # Several templates may finish as one text, so alternatives need room to spare.
         width = max(options.beam, 3 * n if n > 1 else 1)
-        key = (options.guard, options.search, width)
+        key = (options.guard, options.search, options.precision, width)
         found = {source: self._decoded.get((source, key)) for source in sources}
         fresh = sorted(
             (s for s, known in found.items() if known is None), key=lambda s: len(s.features)
         )
-        size = max(1, _HYPOTHESES_IN_BATCH // width)
+        banks = {"grid": 4, "constrained": 16}.get(options.search, 1)
+        size = max(1, self.hypotheses_in_batch // (width * banks))
         if len(self._decoded) > _CACHED_SOURCES:
             self._decoded.clear()
-        ranker = Ranker(
-            self.domain,
-            self.vocabulary,
-            self.inventory,
-            options.search == "consensus",
-            self.reranker,
-        )
         for start in range(0, len(fresh), size):
             batch = fresh[start : start + size]
-            for source, results in zip(batch, self._search(batch, options, width), strict=True):
-                found[source] = self._decoded[source, key] = ranker.rank(source, results)
+            for source, results in zip(batch, self._search(batch, width), strict=True):
+                found[source] = self._decoded[source, key] = self._rank(source, results)
         return {source: each or [] for source, each in found.items()}
 
-    def _search(self, batch: list[Source], options: Decoding, width: int) -> list[list[Result]]:
-        guards = [self._guard(source) for source in batch]
-        seed = self.settings.seed if options.search == "consensus" else None
-        results = search(self.network, self.inventory.encode(batch), guards, width, seed)
+    def finish(
+        self, mr: MR, candidates: list[Candidate], n: int = 1, chooser: random.Random | None = None
+    ) -> list[Output]:
+        """The first n candidates that pass the check once realized, or else one that failed."""
+        if chooser is not None:
+            candidates = drawn(candidates, chooser)
+        good: dict[str, Output] = {}
+        failed = None
+        for candidate in candidates:
+            realized = self._realize(mr, candidate)
+            output = output_of(realized, self.domain.read(mr, realized.text), candidate.words)
+            if output.ok or not self.settings.guard:
+                good.setdefault(output.text, output)
+                if len(good) == n:
+                    break
+            failed = failed or output
+        return [*good.values()] or [failed or Output("", False, problems=("no text was found",))]
+
+    def _search(self, batch: list[Source], width: int) -> list[list[Result]]:
+        for source in batch:
+            self._check(source)
+        kind, guards = self.settings.search, [self._guard(source) for source in batch]
+        seed = self.settings.seed if kind == "consensus" else None
+        banks = kind if kind == "grid" or kind == "constrained" else None
+        results = search(self.decoder, self._encode(batch), guards, width, seed, banks=banks)
         for i, found in enumerate(results):
-            if not found:  # The guard forbade every likely token, so consider them all.
-                source, everything = self.inventory.encode([batch[i]]), len(self.vocabulary.tokens)
-                results[i] = search(self.network, source, [guards[i]], width, None, everything)[0]
+            if not found:  # The guard forbade every likely token, so consider many more.
+                source = self._encode([batch[i]])
+                results[i] = search(self.decoder, source, [guards[i]], width, None, 2000)[0]
         return results
 
-    def _guard(self, source: Source) -> Guard:
-        guard = Guard(self.domain.tracker(source.mr), self.vocabulary, self.settings.guard)
+    def _check(self, source: Source) -> None:
+        if source.mr in self._sayable:
+            return
+        guard = self._guard(source)
         # With no phrases to check it by, a value is known only if the encoder has learnt it.
         unchecked = [each for each in guard.tracker.constraints if each.value and not each.ways]
         unlearnt = [each for each in unchecked if each.value not in self._values]
@@ -138,7 +150,15 @@ class Generator:
             own = each.value not in ("", placeholder(each.slot))
             what = f"{each.slot}={each.value}" if own else each.label
             raise InputError(f"The model cannot say {what}: no training text has words for it.")
-        return guard
+        subsets = 1 << guard.tracker.required.bit_count()
+        if self.settings.search == "constrained" and subsets > _MOST_SUBSETS:
+            raise InputError(
+                f"Constrained beam search would need {subsets:,} beams for this MR, and its limit "
+                f"is {_MOST_SUBSETS}. Use search=grid or search=beam."
+            )
+        if len(self._sayable) > _CACHED_SOURCES:
+            self._sayable.clear()
+        self._sayable.add(source.mr)
 
     def _parts(self, mr: MR) -> list[MR]:
         """The MR whole, or a part for each subject, and for each act that training kept apart."""
@@ -153,28 +173,28 @@ class Generator:
             parts = [MR(tuple(i for i in mr.items if act_name(i.act) == act)) for act in acts]
         return [each for part in parts for each in by_subject(part, self.domain.lexicon)]
 
-    def _finish(
-        self, mr: MR, candidates: list[Candidate], n: int, chooser: random.Random | None
-    ) -> list[Output]:
-        if chooser is not None:
-            candidates = drawn(candidates, chooser)
-        good: dict[str, Output] = {}
-        failed = None
-        for candidate in candidates:
-            realized = self.realizer.realize(mr, candidate.words)
-            output = output_of(realized, self.domain.read(mr, realized.text), candidate.words)
-            if output.ok or not self.settings.guard:
-                good.setdefault(output.text, output)
-                if len(good) == n:
-                    break
-            failed = failed or output
-        return [*good.values()] or [failed or Output("", False, problems=("no text was found",))]
+    # What each kind of model does in its own way.
 
-    def _lexicalizer(self) -> Lexicalizer:
-        if self.settings.lexicalizer == "random":
-            return RandomForm(self.settings.seed)
-        if self.settings.lexicalizer == "frequent":
-            return self.frequent
-        if self.form_model is None:
-            raise InputError("This model was trained without the rnnlm lexicalizer.")
-        return LikeliestForm(self.form_model, self.frequent if self.settings.grammar else None)
+    @property
+    def decoder(self) -> Network:
+        """The network in the form that search runs."""
+        return self.network
+
+    @property
+    def hypotheses_in_batch(self) -> int:
+        return 1024
+
+    def sources(self, mr: MR) -> Source:
+        raise NotImplementedError
+
+    def _encode(self, sources: Sequence[Source]) -> Tensor:
+        raise NotImplementedError
+
+    def _guard(self, source: Source) -> Automaton:
+        raise NotImplementedError
+
+    def _rank(self, source: Source, results: Sequence[Result]) -> list[Candidate]:
+        raise NotImplementedError
+
+    def _realize(self, mr: MR, candidate: Candidate) -> Realized:
+        raise NotImplementedError

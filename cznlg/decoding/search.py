@@ -1,4 +1,4 @@
-"""One batched beam search, plain or stochastic.
+"""One batched beam search: plain, stochastic, grid or constrained.
 
 Stochastic beam search (Kool et al., 2019) ranks hypotheses by Gumbel-perturbed scores, which makes
 its results samples without replacement. Unlike plain sampling it never spends a place on a
@@ -8,17 +8,20 @@ duplicate, and a hypothesis that the guard ends gives its place to another.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
+from typing import Literal
 
+import numpy as np
 import torch
 from torch import Tensor
 
-from ..models.network import Network
-from ..realization.vocabulary import END, START
-from .guard import FORBIDDEN, Guard
+from ..models.network import Network, Steps
+from .automaton import Automaton
+from .beams import Banks, Beam, Hypothesis, Ranked
 
 # A hypothesis is continued by its likeliest tokens only, which also cuts sampling's unlikely tail.
 BRANCHES = 10
+_BLOCK = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,84 +33,94 @@ class Result:
     weight: float
 
 
-class _Hypothesis(NamedTuple):
-    tokens: tuple[int, ...] = (START,)
-    node: int = 0
-    score: float = 0.0
-    # What the beam is ranked by: the score, perturbed in stochastic search.
-    rank: float = 0.0
-    parent: int = 0
-    # The tokens that the guard has laid down for a text that ran out of length.
-    steered: tuple[int, ...] = ()
-
-
-_NOBODY = _Hypothesis(score=-math.inf, rank=-math.inf)
-
-
 @torch.inference_mode()
 def search(
     network: Network,
     source: Tensor,
-    guards: Sequence[Guard],
+    guards: Sequence[Automaton],
     width: int,
     seed: int | None = None,
     branches: int = BRANCHES,
+    banks: Literal["grid", "constrained"] | None = None,
 ) -> list[list[Result]]:
     """Up to `width` distinct texts for each input, best first; sampled if there is a seed.
 
     An input's texts do not depend on the others in its batch.
     """
-    device, items = network.device, source.shape[1]
-    steps = network.start(source.to(device))
+    device, items = network.device, max(len(guard.flags[0]) for guard in guards)
+    widest = width * (items + 1 if banks else 1)
+    steps = network.start(source.to(device), widest, [guard.needed for guard in guards])
     noise = None if seed is None else torch.Generator().manual_seed(seed)
-    active = list(range(len(guards)))
-    kept: list[int] = []
-    beams = [[_Hypothesis()] for _ in guards]
-    finished: list[list[_Hypothesis]] = [[] for _ in guards]
-    # The best rank that had to give way: every text above it is sure to have been kept.
-    cutoffs = [-math.inf] * len(guards)
+    beams = [Banks(g, width, banks == "constrained") if banks else Beam(g, width) for g in guards]
+    active, kept = beams, None
     while active:
-        size = max(len(beams[i]) for i in active)
-        padded = [beams[i] + [_NOBODY] * (size - len(beams[i])) for i in active]
-        if kept:
-            parents = torch.tensor([[h.parent for h in beam] for beam in padded], device=device)
+        size = max(len(beam.live) for beam in active)
+        padded = [each for beam in active for each in _padded(beam.live, size)]
+        moves = np.array([(each.tokens[-1], each.parent) for each in padded])
+        tokens, parents = torch.from_numpy(moves).to(device).view(-1, size, 2).unbind(-1)
+        if kept is not None:
             steps.select(torch.tensor(kept, device=device), parents)
-        tokens = torch.tensor([[h.tokens[-1] for h in beam] for beam in padded], device=device)
-        flags = torch.zeros(len(active), size, items, dtype=torch.long)
-        for row, (i, beam) in enumerate(zip(active, padded, strict=True)):
-            own = torch.tensor([guards[i].flags[h.node] for h in beam])
-            flags[row, :, : own.shape[1]] = own
-        chances = steps.step(tokens, flags.to(device))
-        ranked = _rank(chances, padded, min(branches, chances.shape[-1]), width, noise)
-        for row, i in enumerate(active):
-            if len(beams[i][0].tokens) > guards[i].limit:
-                children = _steer(beams[i], chances[row], guards[i])
-            else:
-                children = _extend(beams[i], ranked[row], guards[i], width)
-            best = sorted(finished[i] + children, key=lambda h: -h.rank)
-            if len(best) > width:
-                cutoffs[i] = max(cutoffs[i], best[width].rank)
-                del best[width:]
-            finished[i] = [h for h in best if h.tokens[-1] == END]
-            beams[i] = [h for h in best if h.tokens[-1] != END]
-        kept = [row for row, i in enumerate(active) if beams[i]]
+        chances = steps.step(tokens, _flags(active, size, items).to(device))
+        ranked = _rank(chances, steps.tokens, padded, branches, width, noise)
+        for row, beam in enumerate(active):
+            beam.grow(ranked[row], partial(_chances_of, steps, chances, row, len(beam.live)))
+        kept = [row for row, beam in enumerate(active) if beam.live]
         active = [active[row] for row in kept]
-    sampled = seed is not None
-    return [_weighed(each, cutoffs[i] if sampled else -math.inf) for i, each in enumerate(finished)]
+    return [_weighed(beam.finished, -math.inf if seed is None else beam.cutoff) for beam in beams]
 
 
-_Ranked = list[tuple[float, float, int, int]]  # rank, score, parent, token
+def _padded(live: list[Hypothesis], size: int) -> list[Hypothesis]:
+    if len(live) == size:
+        return live
+    return live + [live[0]._replace(score=-math.inf, rank=-math.inf)] * (size - len(live))
+
+
+def _flags(beams: Sequence[Beam], size: int, items: int) -> Tensor:
+    rows = bytearray()
+    for beam in beams:
+        flags = beam.guard.flags
+        own = b"".join([flags[each.node].ljust(items, b"\0") for each in beam.live])
+        rows += own.ljust(size * items, b"\0")
+    return torch.frombuffer(rows, dtype=torch.uint8).view(-1, size, items).long()
+
+
+def _chances_of(
+    steps: Steps, chances: Tensor, row: int, live: int, tokens: Sequence[int]
+) -> list[list[float]]:
+    columns = torch.tensor(tokens, dtype=torch.long, device=chances.device)
+    if steps.tokens is not None:
+        # A token that is not in the shortlist is as unlikely as padding, which is in column 0.
+        columns = (steps.tokens[row] == columns[:, None]).byte().argmax(1)
+    found: list[list[float]] = chances[row, :live, columns].tolist()
+    return found
+
+
+def _top(chances: Tensor, count: int) -> tuple[Tensor, Tensor]:
+    """`topk`, which is quicker by far on the few blocks of columns that can hold the answer."""
+    size = chances.shape[-1]
+    if size < 4 * count * _BLOCK:
+        return chances.topk(min(count, size))
+    whole = size - size % _BLOCK
+    blocks = chances[..., :whole].unflatten(-1, (-1, _BLOCK)).amax(-1).topk(count).indices
+    columns = (blocks[..., None] * _BLOCK + torch.arange(_BLOCK, device=blocks.device)).flatten(2)
+    rest = torch.arange(whole, size, device=blocks.device).expand(*blocks.shape[:2], -1)
+    columns = torch.cat([columns, rest], -1)
+    top, places = chances.gather(-1, columns).topk(count)
+    return top, columns.gather(-1, places)
 
 
 def _rank(
     chances: Tensor,
-    beams: list[list[_Hypothesis]],
+    names: Tensor | None,
+    parents: list[Hypothesis],
     branches: int,
     width: int,
     noise: torch.Generator | None,
-) -> list[_Ranked]:
-    top, tokens = (part.cpu() for part in chances.topk(branches))  # [inputs, beam, branches]
-    before = torch.tensor([[(h.score, h.rank) for h in beam] for beam in beams], dtype=torch.double)
+) -> list[Ranked]:
+    top, tokens = _top(chances, branches)  # [inputs, beam, branches]
+    top, tokens, branches = top.cpu(), tokens.flatten(1), top.shape[-1]
+    tokens = (tokens if names is None else names.gather(1, tokens)).cpu()
+    before = torch.from_numpy(np.array([each[2:4] for each in parents])).view(len(top), -1, 2)
     ranks = scores = top + before[..., :1]
     if noise is not None:
         uniform = torch.rand(width, branches, generator=noise, dtype=torch.double)
@@ -116,42 +129,11 @@ def _rank(
         gap = (-(noisy - noisy.amax(-1, keepdim=True)).expm1()).log() - noisy
         ranks = -torch.logaddexp(-before[..., 1:], gap).nan_to_num(math.inf, math.inf)
     ranks, order = ranks.flatten(1).sort(descending=True, stable=True)
-    columns = (
-        ranks,
-        scores.flatten(1).gather(1, order),
-        order // branches,
-        tokens.flatten(1).gather(1, order),
-    )
-    return [
-        list(zip(*row, strict=True)) for row in zip(*(c.tolist() for c in columns), strict=True)
-    ]
+    columns = ranks, scores.flatten(1).gather(1, order), order // branches, tokens.gather(1, order)
+    return [zip(*row, strict=True) for row in zip(*(c.tolist() for c in columns), strict=True)]
 
 
-def _extend(
-    beam: list[_Hypothesis], ranked: _Ranked, guard: Guard, width: int
-) -> list[_Hypothesis]:
-    children: list[_Hypothesis] = []
-    for rank, score, parent, token in ranked:
-        if len(children) > width or score == -math.inf:
-            break
-        node = guard.advance(beam[parent].node, token)
-        if node != FORBIDDEN:
-            children.append(_Hypothesis((*beam[parent].tokens, token), node, score, rank, parent))
-    return children
-
-
-def _steer(beam: list[_Hypothesis], chances: Tensor, guard: Guard) -> list[_Hypothesis]:
-    children = []
-    for parent, each in enumerate(beam):
-        if rest := each.steered or guard.completion(each.node):
-            token, gain = rest[0], float(chances[parent, rest[0]])
-            node, tokens = guard.advance(each.node, token), (*each.tokens, token)
-            score, rank = each.score + gain, each.rank + gain
-            children.append(_Hypothesis(tokens, node, score, rank, parent, tuple(rest[1:])))
-    return children
-
-
-def _weighed(finished: list[_Hypothesis], cutoff: float) -> list[Result]:
+def _weighed(finished: list[Hypothesis], cutoff: float) -> list[Result]:
     """Each probability over the chance of that text's being drawn, scaled to sum to 1.
 
     Texts below the cutoff only filled places that the guard freed. They are no fair sample, so

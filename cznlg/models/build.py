@@ -4,8 +4,9 @@ from ..realization.vocabulary import Vocabulary
 from ..settings import Settings
 from .inventory import Inventory
 from .network import Network
+from .shape import Shape
 from .tgen import Seq2Seq
-from .transformer import Shape, Transformer
+from .transformer import Transformer
 
 
 def build_member(settings: Settings, inventory: Inventory, vocabulary: Vocabulary) -> Network:
@@ -20,5 +21,6 @@ def build_member(settings: Settings, inventory: Inventory, vocabulary: Vocabular
         decoder_layers=settings.decoder_layers,
         dropout=settings.dropout,
         flags=settings.flags,
+        flag_kind=settings.flag_kind,
     )
     return Transformer(shape)

@@ -1,7 +1,7 @@
 """How search and training see a generator, whatever its architecture."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Protocol
 
 import torch
@@ -11,8 +11,11 @@ from torch import Tensor, nn
 class Steps(Protocol):
     """One decoding run over a batch of inputs, with the same number of hypotheses for each."""
 
+    # The token of each column of the log-probabilities [inputs, columns], or None for all in order.
+    tokens: Tensor | None
+
     def step(self, tokens: Tensor, flags: Tensor) -> Tensor:
-        """[inputs, beam] and [inputs, beam, items] -> log-probabilities [inputs, beam, tokens]."""
+        """[inputs, beam] and [inputs, beam, flags] -> log-probabilities [inputs, beam, columns]."""
         ...
 
     def select(self, inputs: Tensor, parents: Tensor) -> None:
@@ -27,7 +30,12 @@ class Network(nn.Module):
         """With [inputs, length] and [inputs, length, items]: the logits of each next token."""
         raise NotImplementedError
 
-    def start(self, source: Tensor) -> Steps:
+    def columns(self, tokens: Tensor) -> Tensor:
+        """Where tokens are among the logits; 0 for any that are not."""
+        return tokens
+
+    def start(self, source: Tensor, beam: int, needed: Sequence[Collection[int]] = ()) -> Steps:
+        """`beam` is the usual number of hypotheses, and `needed` each input's own tokens."""
         raise NotImplementedError
 
     @property
@@ -43,12 +51,14 @@ class Ensemble(Network):
         self.members = list(members)
         self.held = nn.ModuleList(members)
 
-    def start(self, source: Tensor) -> Steps:
-        runs = [member.start(source) for member in self.members]
+    def start(self, source: Tensor, beam: int, needed: Sequence[Collection[int]] = ()) -> Steps:
+        runs = [member.start(source, beam) for member in self.members]
         return runs[0] if len(runs) == 1 else _EnsembleSteps(runs)
 
 
 class _EnsembleSteps:
+    tokens: Tensor | None = None
+
     def __init__(self, runs: Sequence[Steps]) -> None:
         self.runs = runs
 

@@ -1,6 +1,6 @@
 """TGen (Dušek and Jurčíček, 2019): an attention LSTM generator, and the classifier that reranks."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import torch
 from torch import Tensor, nn
@@ -52,11 +52,13 @@ class Seq2Seq(Network):
         memory, mask, state = self.encode(source)
         return self.attend(self.decoder(self.drop(self.embed(tokens)), state)[0], memory, mask)
 
-    def start(self, source: Tensor) -> Steps:
+    def start(self, source: Tensor, beam: int, needed: Sequence[Collection[int]] = ()) -> Steps:
         return _Steps(self, source)
 
 
 class _Steps:
+    tokens: Tensor | None = None
+
     def __init__(self, model: Seq2Seq, source: Tensor) -> None:
         self.model = model
         self.memory, self.mask, self.state = model.encode(source)

@@ -1,90 +1,49 @@
-"""The Transformer with Mention Flags (Wang et al., 2021).
+"""The Transformer with Mention Flags (Wang et al., 2021), small or as T5.
 
-The encoder reads one vector for each constraint, without positions, as an MR has no order.
+The small one reads a vector of features for each constraint, without positions, as an MR has no
+order. T5 reads rows of a subword, the number of its constraint or 0, and any visual vector.
 """
 
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from .attention import FlagAttention, Mix, Pair, RelativePositions, SelfAttention, mix_with
+from .caches import cache_for
 from .dropout import Dropout
 from .network import Network, Steps
+from .shape import Shape
 
-FLAGS = 3
-Pair = tuple[Tensor, Tensor]
-
-
-@dataclass(frozen=True)
-class Shape:
-    features: int
-    tokens: int
-    width: int = 128
-    heads: int = 4
-    encoder_layers: int = 1
-    decoder_layers: int = 3
-    dropout: float = 0.1
-    flags: bool = True
+# What the paper's ablations make of the flags free, pending and mentioned.
+_ABLATED = {"static": [0, 1, 1], "merged": [0, 0, 2]}
+# About the size of T5's embeddings, beside which the visual vectors stand.
+_VECTOR_GAIN = 20.0
 
 
-def split_heads(x: Tensor, heads: int) -> Tensor:
-    """[batch, length, width] -> [batch, heads, length, width / heads]"""
-    return x.view(*x.shape[:2], heads, -1).transpose(1, 2)
+class Memory(NamedTuple):
+    """What the decoder needs of an encoded source."""
+
+    pairs: list[Pair]
+    mask: Tensor  # [inputs, 1, 1, items]
+    # For subwords: the constraint that each belongs to [inputs, 1, items], from 1.
+    owners: Tensor | None
+
+    def of(self, inputs: Tensor) -> "Memory":
+        owners = None if self.owners is None else self.owners[inputs]
+        return Memory([(k[inputs], v[inputs]) for k, v in self.pairs], self.mask[inputs], owners)
 
 
-class SelfAttention(nn.Module):
-    def __init__(self, shape: Shape) -> None:
-        super().__init__()
-        self.heads = shape.heads
-        self.project = nn.Linear(shape.width, 3 * shape.width)
-        self.out = nn.Linear(shape.width, shape.width)
-
-    def forward(self, x: Tensor, mask: Tensor | None, past: Pair | None) -> tuple[Tensor, Pair]:
-        """Causal unless given a mask. With `past`, x is the one position that follows it."""
-        q, k, v = (split_heads(part, self.heads) for part in self.project(x).chunk(3, -1))
-        if past is not None:
-            k, v = torch.cat([past[0], k], 2), torch.cat([past[1], v], 2)
-        mixed = F.scaled_dot_product_attention(q, k, v, mask, is_causal=mask is None and not past)
-        return self.out(mixed.transpose(1, 2).flatten(2)), (k, v)
+class Gate(nn.Module):
+    def forward(self, x: Tensor) -> Tensor:
+        gate, value = x.chunk(2, -1)
+        return F.gelu(gate, approximate="tanh") * value
 
 
-class FlagAttention(nn.Module):
-    """Cross-attention in which each item's key and value get a row for its flag at that step."""
-
-    def __init__(self, shape: Shape) -> None:
-        super().__init__()
-        self.heads, self.flagged = shape.heads, shape.flags
-        self.query = nn.Linear(shape.width, shape.width)
-        self.project = nn.Linear(shape.width, 2 * shape.width)
-        self.out = nn.Linear(shape.width, shape.width)
-        if shape.flags:
-            self.flag_keys = nn.Parameter(torch.randn(FLAGS, shape.width // shape.heads))
-            self.flag_values = nn.Parameter(torch.randn(FLAGS, shape.width // shape.heads))
-
-    def memorize(self, items: Tensor) -> Pair:
-        k, v = (split_heads(part, self.heads) for part in self.project(items).chunk(2, -1))
-        return k.contiguous(), v.contiguous()
-
-    def forward(self, x: Tensor, memory: Pair, mask: Tensor, flags: Tensor) -> Tensor:
-        """x [batch, queries, width], flags [batch, queries, items].
-
-        The queries are a text's positions in training and a beam's hypotheses in decoding, which
-        therefore share one copy of the keys. No [queries, items, width] tensor is ever built.
-        """
-        q = split_heads(self.query(x), self.heads)
-        q = q * q.shape[-1] ** -0.5
-        scores = q @ memory[0].mT  # [batch, heads, queries, items]
-        index = flags[:, None].expand_as(scores)
-        if self.flagged:
-            scores = scores + (q @ self.flag_keys.T).gather(-1, index)
-        weights = scores.masked_fill(~mask, -torch.inf).softmax(-1)
-        mixed = weights @ memory[1]
-        if self.flagged:
-            by_flag = [(weights * (index == flag)).sum(-1) for flag in range(FLAGS)]
-            mixed = mixed + torch.stack(by_flag, -1) @ self.flag_values
-        out: Tensor = self.out(mixed.transpose(1, 2).flatten(2))
-        return out
+def _norm(shape: Shape) -> nn.Module:
+    return nn.RMSNorm(shape.width, shape.t5.epsilon) if shape.t5 else nn.LayerNorm(shape.width)
 
 
 class Layer(nn.Module):
@@ -92,97 +51,160 @@ class Layer(nn.Module):
 
     def __init__(self, shape: Shape, decoder: bool) -> None:
         super().__init__()
-        width = shape.width
-        self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(2 + decoder))
+        t5 = shape.t5
+        inner, gated = (t5.feed_width, t5.gated) if t5 else (2 * shape.width, False)
+        self.norms = nn.ModuleList(_norm(shape) for _ in range(2 + decoder))
         self.attend = SelfAttention(shape)
         if decoder:
             self.cross = FlagAttention(shape)
         self.feed = nn.Sequential(
-            nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width)
+            nn.Linear(shape.width, inner * (1 + gated), not t5),
+            Gate() if gated else nn.ReLU(inplace=True),
+            nn.Linear(inner, shape.width, not t5),
         )
         self.drop = Dropout(shape.dropout)
 
-    def encode(self, x: Tensor, mask: Tensor) -> Tensor:
-        return self._feed(x + self.drop(self.attend(self.norms[0](x), mask, None)[0]))
-
-    def decode(
-        self, x: Tensor, memory: Pair, mask: Tensor, flags: Tensor, past: Pair | None
-    ) -> tuple[Tensor, Pair]:
-        attended, present = self.attend(self.norms[0](x), None, past)
-        x = x + self.drop(attended)
-        queries = self.norms[2](x).view(*flags.shape[:2], -1)
-        x = x + self.drop(self.cross(queries, memory, mask, flags)).view_as(x)
-        return self._feed(x), present
-
-    def _feed(self, x: Tensor) -> Tensor:
-        fed: Tensor = self.drop(self.feed(self.norms[1](x)))
+    def forward(self, x: Tensor, mix: Mix, *cross: Pair | Tensor) -> Tensor:
+        attend_norm, feed_norm, *cross_norm = self.norms
+        x = x + self.drop(self.attend(attend_norm(x), mix))
+        if cross:
+            x = x + self.drop(self.cross(cross_norm[0](x), *cross))
+        fed: Tensor = self.drop(self.feed(feed_norm(x)))
         return x + fed
 
 
 class Transformer(Network):
+    shortlist: Tensor
+
     def __init__(self, shape: Shape) -> None:
         super().__init__()
-        self.shape = shape
-        self.describe = nn.Embedding(shape.features, shape.width, padding_idx=0)
+        self.shape, t5 = shape, shape.t5
+        if not t5:
+            self.describe = nn.Embedding(shape.features, shape.width, padding_idx=0)
         self.embed = nn.Embedding(shape.tokens, shape.width)
-        nn.init.normal_(self.embed.weight, std=shape.width**-0.5)
+        nn.init.normal_(self.embed.weight, std=1 if t5 else shape.width**-0.5)
         self.encoder = [Layer(shape, decoder=False) for _ in range(shape.encoder_layers)]
         self.decoder = [Layer(shape, decoder=True) for _ in range(shape.decoder_layers)]
         self.layers = nn.ModuleList([*self.encoder, *self.decoder])
-        self.encoder_norm = nn.LayerNorm(shape.width)
-        self.decoder_norm = nn.LayerNorm(shape.width)
-        self.bias = nn.Parameter(torch.zeros(shape.tokens))
+        self.encoder_norm, self.decoder_norm = _norm(shape), _norm(shape)
         self.drop = Dropout(shape.dropout)
+        # The output layer as decoding uses it, once `for_decoding` has cut it out.
+        self.output: nn.Module | None = None
+        if t5:
+            self.encoder_places = RelativePositions(shape.heads, t5, causal=False)
+            self.decoder_places = RelativePositions(shape.heads, t5, causal=True)
+            self.untied = None if t5.tied else nn.Embedding(shape.tokens, shape.width)
+            self.register_buffer("shortlist", torch.arange(t5.shortlist or shape.tokens))
+            if t5.vectors:
+                self.see = nn.Linear(t5.vectors, shape.width, bias=False)
+        else:
+            self.bias = nn.Parameter(torch.zeros(shape.tokens))
+        if shape.flags and shape.flag_kind == "shared":
+            first = self.decoder[0].cross
+            for layer in self.decoder:
+                layer.cross.flag_keys, layer.cross.flag_values = first.flag_keys, first.flag_values
 
-    def encode(self, source: Tensor) -> tuple[list[Pair], Tensor]:
-        mask = source.any(-1)[:, None, None]  # [inputs, 1, 1, items]
-        x = self.drop(self.describe(source).sum(2))
+    @property
+    def head(self) -> nn.Embedding:
+        """T5's output layer."""
+        return self.untied or self.embed
+
+    def encode(self, source: Tensor) -> Memory:
+        padding = ~source.any(-1)[:, None, None]
+        bias = mask = torch.zeros_like(padding, dtype=torch.float).masked_fill(padding, -torch.inf)
+        if self.shape.t5:
+            tokens, owners = source[..., 0].long(), source[:, None, :, 1].long()
+            x = self.embed(tokens)
+            if self.shape.t5.vectors:
+                x = x.where(tokens[..., None] > 0, self.see(source[..., 2:]) * _VECTOR_GAIN)
+            places = torch.arange(x.shape[1], device=x.device)
+            bias = mask + self.encoder_places(places - places[:, None])
+        else:
+            x, owners = self.describe(source).sum(2), None
+        x = self.drop(x)
         for layer in self.encoder:
-            x = layer.encode(x, mask)
+            x = layer(x, mix_with(self.shape, bias))
         x = self.encoder_norm(x)
-        return [layer.cross.memorize(x) for layer in self.decoder], mask
+        return Memory([layer.cross.memorize(x) for layer in self.decoder], mask, owners)
 
     def decode(
-        self, tokens: Tensor, memories: list[Pair], mask: Tensor, flags: Tensor, past: list[Pair]
-    ) -> tuple[Tensor, list[Pair]]:
-        first = past[0][0].shape[2] if past else 0
-        places = torch.arange(first, first + tokens.shape[1], device=tokens.device)
-        x = self.drop(
-            self.embed(tokens) * self.shape.width**0.5 + _sinusoids(places, self.shape.width)
-        )
-        present = []
-        for i, layer in enumerate(self.decoder):
-            x, pair = layer.decode(x, memories[i], mask, flags, past[i] if past else None)
-            present.append(pair)
-        return F.linear(self.decoder_norm(x), self.embed.weight, self.bias), present
+        self, tokens: Tensor, places: Tensor, flags: Tensor, memory: Memory, mixes: Sequence[Mix]
+    ) -> Tensor:
+        """The output layer's input for tokens [inputs, queries] at these places in their texts."""
+        shape, x = self.shape, self.embed(tokens)
+        if not shape.t5:
+            x = x * shape.width**0.5 + _sinusoids(places, shape.width)
+        if shape.flag_kind in _ABLATED:
+            flags = flags.new_tensor(_ABLATED[shape.flag_kind])[flags]
+        if shape.flags and memory.owners is not None:
+            flags = F.pad(flags, (1, 0)).gather(2, memory.owners.expand(-1, flags.shape[1], -1))
+        x = self.drop(x)
+        for layer, mix, pair in zip(self.decoder, mixes, memory.pairs, strict=True):
+            x = layer(x, mix, pair, memory.mask, flags)
+        states: Tensor = self.decoder_norm(x)
+        return states * shape.width**-0.5 if shape.t5 and shape.t5.scaled else states
+
+    def output_layer(self) -> tuple[Tensor, Tensor | None]:
+        if self.shape.t5:
+            return self.head.weight[self.shortlist], None
+        return self.embed.weight, self.bias
 
     def forward(self, source: Tensor, tokens: Tensor, flags: Tensor) -> Tensor:
-        return self.decode(tokens, *self.encode(source), flags, [])[0]
+        places = torch.arange(tokens.shape[1], device=tokens.device)
+        bias = self.decoder_places(places - places[:, None]) if self.shape.t5 else None
+        mixes = [mix_with(self.shape, bias, causal=bias is None)] * len(self.decoder)
+        states = self.decode(tokens, places, flags, self.encode(source), mixes)
+        return F.linear(states, *self.output_layer())
 
-    def start(self, source: Tensor) -> Steps:
-        return _Steps(self, source)
+    def columns(self, tokens: Tensor) -> Tensor:
+        if not self.shape.t5:
+            return tokens
+        found = torch.searchsorted(self.shortlist, tokens.contiguous()) % len(self.shortlist)
+        return found * (self.shortlist[found] == tokens)
+
+    def start(self, source: Tensor, beam: int, needed: Sequence[Collection[int]] = ()) -> Steps:
+        return _Steps(self, source, beam, needed)
 
 
 class _Steps:
-    """Holds the key-value cache, [inputs * beam, heads, length, width / heads] for each layer."""
+    """Each input's own tokens, and those that its guard needs, follow the shortlist's columns."""
 
-    def __init__(self, model: Transformer, source: Tensor) -> None:
-        self.model = model
-        self.memories, self.mask = model.encode(source)
-        self.past: list[Pair] = []
+    def __init__(
+        self, model: Transformer, source: Tensor, beam: int, needed: Sequence[Collection[int]]
+    ) -> None:
+        self.model, self.memory = model, model.encode(source)
+        self.cache, self.length = cache_for(model.shape, beam), 0
+        self.tokens: Tensor | None = None
+        if model.shape.t5 and model.shape.t5.shortlist:
+            longest = max(map(len, needed), default=0)
+            more = [[*each, *[0] * (longest - len(each))] for each in needed] or [[]] * len(source)
+            own = torch.cat([source[..., 0], source.new_tensor(more)], 1).long()
+            own = own.where(model.columns(own) == 0, 0).sort(descending=True).values
+            own[:, 1:] *= own[:, 1:] != own[:, :-1]
+            own = own.sort(descending=True).values
+            own = own[:, : int((own > 0).sum(1).max())]
+            self.tokens = torch.cat([model.shortlist.expand(len(own), -1), own], 1)
+            self.own = model.head(own), torch.where(own > 0, 0, -torch.inf)[:, None]
 
     def step(self, tokens: Tensor, flags: Tensor) -> Tensor:
-        flat = tokens.reshape(-1, 1)
-        logits, self.past = self.model.decode(flat, self.memories, self.mask, flags, self.past)
-        return logits.view(*tokens.shape, -1).log_softmax(-1)
+        model, self.length = self.model, self.length + 1
+        offsets = torch.arange(1 - self.length, 1, device=tokens.device)[None]
+        bias = model.decoder_places(offsets) if model.shape.t5 else 0.0 * offsets[None, None]
+        mixes = self.cache.mixes(len(tokens), tokens.shape[1], bias)
+        states = model.decode(tokens, -offsets[:, 0], flags, self.memory, mixes)
+        logits = model.output(states) if model.output else F.linear(states, *model.output_layer())
+        if self.tokens is not None and self.own[0].shape[1]:
+            logits = torch.cat([logits, torch.baddbmm(self.own[1], states, self.own[0].mT)], -1)
+        chances: Tensor = logits.log_softmax(-1)
+        return chances
 
     def select(self, inputs: Tensor, parents: Tensor) -> None:
-        beam = len(self.past[0][0]) // len(self.mask)
-        rows = (inputs[:, None] * beam + parents).flatten()
-        self.past = [(k.index_select(0, rows), v.index_select(0, rows)) for k, v in self.past]
-        if len(inputs) < len(self.mask):
-            self.memories = [(k[inputs], v[inputs]) for k, v in self.memories]
-            self.mask = self.mask[inputs]
+        self.cache.select(inputs, parents)
+        if len(inputs) < len(self.memory.mask):
+            self.memory = self.memory.of(inputs)
+            if self.tokens is not None:
+                self.tokens = self.tokens[inputs]
+                self.own = self.own[0][inputs], self.own[1][inputs]
 
 
 def _sinusoids(places: Tensor, width: int) -> Tensor:

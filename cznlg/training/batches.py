@@ -20,8 +20,6 @@ from ..realization.vocabulary import END, PAD, START, Vocabulary, Word
 
 # Batches are cut from this many at a time, sorted by length, so that little of them is padding.
 _POOL = 8
-# A small corpus is passed over more than once in an epoch, or it would get too few updates.
-_FEWEST_STEPS = 30
 
 
 @dataclass(frozen=True)
@@ -30,27 +28,13 @@ class Pair:
     words: tuple[Word, ...]
 
 
+@dataclass(eq=False)
 class Tensors:
-    def __init__(
-        self, pairs: Sequence[Pair], domain: Domain, vocabulary: Vocabulary, inventory: Inventory
-    ) -> None:
-        self.pairs, self.domain = pairs, domain
-        self.vocabulary, self.inventory = vocabulary, inventory
-        distinct = list(dict.fromkeys(pair.source for pair in pairs))
-        encoded = dict(zip(distinct, inventory.encode(distinct), strict=True))
-        self.sources = [encoded[p.source][: len(p.source.features)] for p in pairs]
-        self.tokens = [torch.tensor([START, *vocabulary.encode(p.words), END]) for p in pairs]
-        # A lemma writes nothing until its tag follows.
-        waits = [None] * (vocabulary.tokens_per_word - 1)
-        self.flags = [
-            torch.tensor(
-                domain.tracker(p.source.mr).training_flags(
-                    [t for w in p.words for t in (*waits, w.text)]
-                ),
-                dtype=torch.int8,
-            )
-            for p in pairs
-        ]
+    """For each row: [items, features], [tokens with the start and end], and [steps, flags]."""
+
+    sources: list[Tensor]
+    tokens: list[Tensor]
+    flags: list[Tensor]
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -58,7 +42,8 @@ class Tensors:
     def batch(self, rows: Sequence[int], device: torch.device) -> tuple[Tensor, Tensor, Tensor]:
         source = pad_sequence([self.sources[i] for i in rows], batch_first=True)
         tokens = pad_sequence([self.tokens[i] for i in rows], batch_first=True)
-        flags = torch.zeros(len(rows), tokens.shape[1] - 1, source.shape[1], dtype=torch.long)
+        items = max(self.flags[i].shape[1] for i in rows)
+        flags = torch.zeros(len(rows), tokens.shape[1] - 1, items, dtype=torch.long)
         for place, i in enumerate(rows):
             own = self.flags[i]
             flags[place, : own.shape[0], : own.shape[1]] = own
@@ -69,8 +54,8 @@ class Tensors:
         source, tokens, flags = self.batch(rows, network.device)
         logits = network(source, tokens[:, :-1], flags).flatten(0, 1)
         return F.cross_entropy(
-            logits,
-            tokens[:, 1:].flatten(),
+            logits.float(),
+            network.columns(tokens[:, 1:]).flatten(),
             ignore_index=PAD,
             reduction="sum",
             label_smoothing=smoothing,
@@ -83,6 +68,30 @@ class Tensors:
         return total / sum(int((tokens[1:] != PAD).sum()) for tokens in self.tokens)
 
 
+class TemplateTensors(Tensors):
+    def __init__(
+        self, pairs: Sequence[Pair], domain: Domain, vocabulary: Vocabulary, inventory: Inventory
+    ) -> None:
+        self.pairs, self.domain = pairs, domain
+        self.vocabulary, self.inventory = vocabulary, inventory
+        distinct = list(dict.fromkeys(pair.source for pair in pairs))
+        encoded = dict(zip(distinct, inventory.encode(distinct), strict=True))
+        # A lemma writes nothing until its tag follows.
+        waits = [None] * (vocabulary.tokens_per_word - 1)
+        steps = ([t for w in p.words for t in (*waits, w.text)] for p in pairs)
+        flags = map(lambda p, own: domain.tracker(p.source.mr).training_flags(own), pairs, steps)
+        super().__init__(
+            [encoded[p.source][: len(p.source.features)] for p in pairs],
+            [torch.tensor([START, *vocabulary.encode(p.words), END]) for p in pairs],
+            [flag_tensor(each) for each in flags],
+        )
+
+
+def flag_tensor(steps: Sequence[Sequence[int]]) -> Tensor:
+    flat = bytearray().join(map(bytes, steps))
+    return torch.frombuffer(flat, dtype=torch.int8).view(len(steps), -1)
+
+
 def capped(sources: Sequence[Source], cap: float) -> list[float]:
     """Each row's chance of being in an epoch, so that no MR has more than `cap` rows in one."""
     counts = Counter(source.mr for source in sources)
@@ -92,10 +101,19 @@ def capped(sources: Sequence[Source], cap: float) -> list[float]:
 class Epochs:
     """The same number of batches in every epoch, drawn by the rows' chances."""
 
-    def __init__(self, lengths: Sequence[int], chances: Sequence[float], size: int, seed: int):
+    def __init__(
+        self,
+        lengths: Sequence[int],
+        chances: Sequence[float],
+        size: int,
+        seed: int,
+        fewest: int = 30,
+        pool: int = _POOL,
+    ) -> None:
+        self.pool = pool
         self.lengths, self.chances, self.size, self.seed = lengths, chances, size, seed
         self.rows = max(1, round(sum(chances)))
-        self.steps = max(math.ceil(self.rows / size), _FEWEST_STEPS)
+        self.steps = max(math.ceil(self.rows / size), fewest)
         self.batches = lru_cache(1)(self._batches)
 
     def _batches(self, epoch: int) -> list[list[int]]:
@@ -111,8 +129,8 @@ class Epochs:
         rows = sorted(range(len(priorities)), key=priorities.__getitem__)[: self.rows]
         chooser.shuffle(rows)
         batches = []
-        for start in range(0, len(rows), _POOL * self.size):
-            pool = sorted(rows[start : start + _POOL * self.size], key=self.lengths.__getitem__)
+        for start in range(0, len(rows), self.pool * self.size):
+            pool = sorted(rows[start : start + self.pool * self.size], key=self.lengths.__getitem__)
             batches += [pool[i : i + self.size] for i in range(0, len(pool), self.size)]
         chooser.shuffle(batches)
         return batches

@@ -2,30 +2,53 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
 import safetensors.torch
 import torch
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
-from torch import nn
+from safetensors import SafetensorError
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
 
 from ..corpora.writing import write_whole
 from ..decoding.generator import Generator
+from ..decoding.templates import TemplateGenerator
+from ..decoding.texts import TextGenerator
 from ..errors import InputError, explain
 from ..mentions import Domain, Lexicon
 from ..models.build import build_member
 from ..models.form_model import FormModel
 from ..models.inventory import Inventory
 from ..models.network import Ensemble, Network, best_device
+from ..models.shape import Shape
 from ..models.tgen import Reranker
+from ..models.transformer import Transformer
 from ..realization.lexicalizers import FrequentForm
+from ..realization.subwords import Subwords
 from ..realization.vocabulary import Vocabulary
 from ..settings import Settings
 from .examples import MAX_WORDS
 
-FORMAT = 1
+# Format 2 adds T5 models and settings to format 1, which it reads as it is.
+FORMAT = 2
 MANIFEST = "model.json"
+
+
+class _Pretrained(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    shape: Shape
+    # As the tokenizers library saves it.
+    tokenizer: str
+    start: int
+    end: int
+    # The words of the corpus, among which the lemma detectors look for a value's forms.
+    words: list[str]
 
 
 class _Manifest(BaseModel):
@@ -38,39 +61,59 @@ class _Manifest(BaseModel):
     curves: dict[str, list[float]]
     features: list[str]
     acts: list[list[str]]
-    placeholder_sizes: dict[str, Annotated[int, Field(ge=1, le=MAX_WORDS)]]
-    followers: dict[str, list[str]]
-    templates: list[int]
-    tokens: list[str]
-    table: dict[str, dict[str, str]]
-    form_counts: dict[str, dict[str, int]]
-    # The words and the features of the lexicalizer's language model.
-    form_model: tuple[list[str], list[str]] | None
-    reranker_labels: list[str] | None
     lexicon: Lexicon
+    pretrained: _Pretrained | None = None
+    # The rest is for models that write templates.
+    placeholder_sizes: dict[str, Annotated[int, Field(ge=1, le=MAX_WORDS)]] = {}
+    followers: dict[str, list[str]] = {}
+    templates: list[int] = []
+    tokens: list[str] = []
+    table: dict[str, dict[str, str]] = {}
+    form_counts: dict[str, dict[str, int]] = {}
+    # The words and the features of the lexicalizer's language model.
+    form_model: tuple[list[str], list[str]] | None = None
+    reranker_labels: list[str] | None = None
 
 
 def save_model(generator: Generator, folder: Path) -> None:
     """An earlier model stays whole until the one rename that puts the new one in its place."""
-    parts = _parts(generator.network, generator.form_model, generator.reranker)
-    weights = safetensors.torch.save({k: v.cpu() for k, v in parts.state_dict().items()})
-    form_model = generator.form_model
+    inventory = generator.inventory
+    if isinstance(generator, TemplateGenerator):
+        forms, reranker = generator.form_model, generator.reranker
+        parts = _parts(generator.network, forms, reranker)
+        own: dict[str, Any] = {
+            "tokens": generator.vocabulary.tokens,
+            "table": generator.vocabulary.table,
+            "form_counts": generator.frequent.counts,
+            "form_model": (forms.words, forms.features) if forms else None,
+            "reranker_labels": reranker.labels if reranker else None,
+        }
+    else:
+        assert isinstance(generator, TextGenerator)
+        parts, words = _parts(generator.network), generator.vocabulary
+        spelling = {"tokenizer": words.tokenizer.to_str(), "start": words.start, "end": words.end}
+        own = {
+            "pretrained": {
+                "shape": generator.network.shape,
+                "words": sorted(generator.domain.words),
+                **spelling,
+            }
+        }
+    # Copied, as safetensors refuses the tables that layers share.
+    tensors = {name: each.cpu().clone() for name, each in parts.state_dict().items()}
+    weights = safetensors.torch.save(tensors)
     manifest = _Manifest(
         format=FORMAT,
         settings=generator.settings,
         weights_sha256=hashlib.sha256(weights).hexdigest(),
         curves=generator.curves,
-        features=list(generator.inventory.features),
-        acts=[list(acts) for acts in generator.inventory.acts],
-        placeholder_sizes=dict(generator.inventory.sizes),
-        followers={word: list(each) for word, each in generator.inventory.followers.items()},
-        templates=sorted(generator.inventory.templates),
-        tokens=list(generator.vocabulary.tokens),
-        table=generator.vocabulary.table,
-        form_counts=generator.frequent.counts,
-        form_model=(form_model.words, form_model.features) if form_model else None,
-        reranker_labels=generator.reranker.labels if generator.reranker else None,
+        features=list(inventory.features),
+        acts=[list(acts) for acts in inventory.acts],
+        placeholder_sizes=dict(inventory.sizes),
+        followers={word: list(each) for word, each in inventory.followers.items()},
+        templates=sorted(inventory.templates),
         lexicon=generator.domain.lexicon,
+        **own,
     )
     current = _weights_file(folder, manifest)
     write_whole(current, weights)
@@ -88,13 +131,11 @@ def load_model(folder: Path, extra: Lexicon | None = None) -> Generator:
         )
     try:
         manifest = _read_manifest(folder)
-        weights = _weights_file(folder, manifest).read_bytes()
-        if hashlib.sha256(weights).hexdigest() != manifest.weights_sha256:
-            raise ValueError("the weights do not match their checksum")
-        settings, labels = manifest.settings, manifest.reranker_labels
-        if settings.members * settings.decoder_layers * settings.width**2 > len(weights):
-            raise ValueError("the settings describe a larger network than the weights hold")
-        vocabulary = Vocabulary(manifest.tokens, manifest.table)
+        with _weights_file(folder, manifest).open("rb") as file:
+            if hashlib.file_digest(file, "sha256").hexdigest() != manifest.weights_sha256:
+                raise ValueError("the weights do not match their checksum")
+        weights = safetensors.torch.load_file(_weights_file(folder, manifest))
+        lexicon = manifest.lexicon.merged(extra) if extra else manifest.lexicon
         inventory = Inventory(
             manifest.features,
             manifest.acts,
@@ -102,31 +143,71 @@ def load_model(folder: Path, extra: Lexicon | None = None) -> Generator:
             manifest.followers,
             frozenset(manifest.templates),
         )
-        with torch.random.fork_rng([]):  # Loading leaves the caller's random numbers alone.
-            members = [
-                build_member(settings, inventory, vocabulary) for _ in range(settings.members)
-            ]
-            form_model = FormModel(*manifest.form_model) if manifest.form_model else None
-            reranker = Reranker(len(vocabulary.tokens), labels) if labels else None
-        network = Ensemble(members)
-        _parts(network, form_model, reranker).load_state_dict(safetensors.torch.load(weights))
-        words = vocabulary.spellings
+        common = {"settings": manifest.settings, "inventory": inventory, "curves": manifest.curves}
+        if manifest.pretrained:
+            return _text_generator(manifest.pretrained, weights, lexicon, common)
+        return _template_generator(manifest, weights, lexicon, common)
     except ValidationError as error:
         raise InputError(f"The model in {folder} is damaged: {explain(error)}.") from error
-    except (OSError, ValueError, KeyError, RuntimeError) as error:
+    except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
         cause = str(error).splitlines()[0]
         raise InputError(f"The model in {folder} is damaged: {cause}") from error
-    return Generator(
-        settings,
-        Domain(manifest.lexicon.merged(extra) if extra else manifest.lexicon, words),
-        vocabulary,
-        inventory,
-        network.to(best_device()),
-        FrequentForm(manifest.form_counts),
-        form_model,
-        reranker,
-        manifest.curves,
+
+
+def _template_generator(
+    manifest: _Manifest, weights: dict[str, Tensor], lexicon: Lexicon, common: dict[str, Any]
+) -> Generator:
+    settings, labels = manifest.settings, manifest.reranker_labels
+    vocabulary, inventory = Vocabulary(manifest.tokens, manifest.table), common["inventory"]
+    with _unfilled():
+        members = [build_member(settings, inventory, vocabulary) for _ in range(settings.members)]
+        form_model = FormModel(*manifest.form_model) if manifest.form_model else None
+        reranker = Reranker(len(vocabulary.tokens), labels) if labels else None
+    network = Ensemble(members)
+    _parts(network, form_model, reranker).load_state_dict(weights, assign=True)
+    return TemplateGenerator(
+        domain=Domain(lexicon, vocabulary.spellings),
+        network=network.to(best_device()),
+        vocabulary=vocabulary,
+        frequent=FrequentForm(manifest.form_counts),
+        form_model=form_model,
+        reranker=reranker,
+        **common,
     )
+
+
+def _text_generator(
+    saved: _Pretrained, weights: dict[str, Tensor], lexicon: Lexicon, common: dict[str, Any]
+) -> Generator:
+    if saved.shape.encoder_layers + saved.shape.decoder_layers > len(weights):
+        raise ValueError("the settings describe a larger network than the weights hold")
+    with _unfilled():
+        network = Transformer(saved.shape)
+    _parts(network).load_state_dict(weights, assign=True)
+    try:
+        vocabulary = Subwords(Tokenizer.from_str(saved.tokenizer), saved.start, saved.end)
+    except Exception as error:  # The library raises no narrower kind.
+        raise ValueError(f"its tokenizer cannot be read: {error}") from error
+    return TextGenerator(
+        domain=Domain(lexicon, saved.words),
+        network=network.to(best_device()),
+        vocabulary=vocabulary,
+        **common,
+    )
+
+
+class _NoInitialWeights(TorchFunctionMode):
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if getattr(func, "__module__", "") == nn.init.__name__:
+            return args[0] if args else kwargs["tensor"]
+        return func(*args, **kwargs or {})
+
+
+@contextmanager
+def _unfilled() -> Iterator[None]:
+    """Networks made here take no memory or random numbers until saved weights are assigned."""
+    with torch.device("meta"), _NoInitialWeights():
+        yield
 
 
 def _read_manifest(folder: Path) -> _Manifest:
@@ -140,7 +221,9 @@ def _read_manifest(folder: Path) -> _Manifest:
     return _Manifest.model_validate(data)
 
 
-def _parts(network: Network, form_model: FormModel | None, reranker: Reranker | None) -> nn.Module:
+def _parts(
+    network: Network, form_model: FormModel | None = None, reranker: Reranker | None = None
+) -> nn.Module:
     parts = {"network": network, "forms": form_model, "reranker": reranker}
     return nn.ModuleDict({name: part for name, part in parts.items() if part})
 

@@ -21,6 +21,8 @@ from ..models.dropout import seed_dropout
 
 Model = TypeVar("Model", bound=nn.Module)
 _GLOBAL_RANDOM = threading.Lock()
+# The most steps that an interruption can cost.
+_STRETCH = 250
 
 
 @dataclass(frozen=True)
@@ -87,51 +89,67 @@ def fit(
 ) -> None:
     """Train, and leave the model with the weights that had the lowest dev cost.
 
-    `loss_at(model, epoch, step)` must depend on nothing else. Each epoch is seeded on its own and
-    ends by writing a checkpoint, so a resumed run equals one that was never interrupted.
+    `loss_at(model, epoch, step)` must depend on nothing else. Each stretch of steps is seeded on
+    its own and ends by writing a checkpoint, so a resumed run equals one that never stopped.
     """
     optimizer = torch.optim.AdamW(
-        model.parameters(), betas=(0.9, 0.98), weight_decay=schedule.weight_decay, fused=True
+        _trained(model), betas=(0.9, 0.98), weight_decay=schedule.weight_decay, fused=True
     )
     averaged = copy.deepcopy(model) if schedule.averaging else model
-    parts: dict[str, Any] = {"model": model, "averaged": averaged, "optimizer": optimizer}
-    costs: list[float] = []
-    best = copy.deepcopy(model.state_dict())
-    checkpoint = run.checkpoints / f"{name}.pt"
+    checkpoint, steps = run.checkpoints / f"{name}.pt", schedule.steps_per_epoch
+    first, costs, best = 0, [], _copied(model)
     if checkpoint.is_file():
         saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
-        for key, part in parts.items():
-            part.load_state_dict(saved[key])
-        costs, best = saved["costs"], saved["best"]
+        first, costs, best = saved["steps"], saved["costs"], saved["best"]
+        _restore(model, saved["model"])
+        _restore(averaged, saved["averaged"])
+        optimizer.load_state_dict(saved["optimizer"])
     bar = tqdm(
-        range(len(costs), schedule.epochs),
+        range(first, schedule.epochs * steps),
         f"Training {name}",
-        schedule.epochs,
-        initial=len(costs),
-        unit="epoch",
+        schedule.epochs * steps,
+        initial=first,
+        unit="step",
         disable=not run.progress,
         mininterval=0.1 if sys.stderr.isatty() else 15,
         maxinterval=60,
     )
-    for epoch in bar:
-        seed_dropout(model.train(), schedule.seed * 10_007 + epoch)
-        for step in range(schedule.steps_per_epoch):
-            if run.stop.is_set():
-                raise KeyboardInterrupt
-            done = epoch * schedule.steps_per_epoch + step
-            _update(model, averaged, optimizer, loss_at(model, epoch, step), schedule, done)
-        with torch.no_grad():
-            cost = validate(averaged.eval())
-        if cost <= min(costs, default=math.inf):
-            best = copy.deepcopy(averaged.state_dict())
-        costs.append(cost)
-        bar.set_postfix_str(f"dev cost {cost:.3f}, best {min(costs):.3f}", refresh=False)
-        state = {key: part.state_dict() for key, part in parts.items()}
-        content = io.BytesIO()
-        torch.save(state | {"costs": costs, "best": best}, content)
-        write_whole(checkpoint, content.getvalue())
-    model.eval().load_state_dict(best)
+    for done in bar:
+        epoch, step = divmod(done, steps)
+        if run.stop.is_set():
+            raise KeyboardInterrupt
+        if step % _STRETCH == 0:
+            seed_dropout(model.train(), schedule.seed * 10_007 + epoch + (step << 40))
+        _update(model, averaged, optimizer, loss_at(model, epoch, step), schedule, done)
+        if step + 1 == steps:
+            with torch.no_grad():
+                cost = validate(averaged.eval())
+            if cost <= min(costs, default=math.inf):
+                best = _copied(averaged)
+            costs.append(cost)
+            bar.set_postfix_str(f"dev cost {cost:.3f}, best {min(costs):.3f}", refresh=False)
+        if step + 1 == steps or (step + 1) % _STRETCH == 0:
+            state = {"model": _trained(model), "averaged": _trained(averaged), "best": best}
+            content = io.BytesIO()
+            more = {"optimizer": optimizer.state_dict(), "steps": done + 1, "costs": costs}
+            torch.save(state | more, content)
+            write_whole(checkpoint, content.getvalue())
+    _restore(model.eval(), best)
     run.curves[name] = costs
+
+
+def _trained(model: nn.Module) -> list[Tensor]:
+    return [each for each in model.parameters() if each.requires_grad]
+
+
+def _copied(model: nn.Module) -> list[Tensor]:
+    return [each.detach().clone() for each in _trained(model)]
+
+
+@torch.no_grad()
+def _restore(model: nn.Module, weights: Sequence[Tensor]) -> None:
+    for own, saved in zip(_trained(model), weights, strict=True):
+        own.copy_(saved)
 
 
 def _update(
@@ -151,6 +169,4 @@ def _update(
     if averaged is not model:
         window = schedule.averaging * schedule.epochs * schedule.steps_per_epoch
         with torch.no_grad():
-            torch._foreach_lerp_(
-                [*averaged.parameters()], weights, 1 / max(1, min(window, done / 3))
-            )
+            torch._foreach_lerp_(_trained(averaged), weights, 1 / max(1, min(window, done / 3)))

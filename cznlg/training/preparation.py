@@ -30,9 +30,15 @@ class Prepared:
     dev: list[Example]
 
 
-def prepare(corpus: Corpus, lexicon: Lexicon, settings: Settings, run: Run) -> Prepared:
+def usable_rows(
+    corpus: Corpus, lexicon: Lexicon, settings: Settings, run: Run
+) -> tuple[Domain, list[Row], list[Row]]:
+    """The domain, and the training and dev rows, for any kind of model."""
     rows, dev_rows = ([row for row in part if row.text] for part in (corpus.train, corpus.dev))
-    _report(run, [row for row in corpus.train if not row.text], "have no text")
+    report_left_out(run, [row for row in corpus.train if not row.text], "have no text")
+    if settings.share < 1:
+        count = max(1, round(settings.share * len(rows)))
+        rows = random.Random(settings.seed).sample(rows, len(rows))[:count]
     words = {token for row in rows + dev_rows for token in tokenize(row.text)}
     if settings.detectors:
         lexicon = lexicon.with_detectors(settings.detectors)
@@ -42,13 +48,18 @@ def prepare(corpus: Corpus, lexicon: Lexicon, settings: Settings, run: Run) -> P
     domain = Domain(lexicon.merged(unspoken), words)
     if not dev_rows:
         rows, dev_rows = _split(domain, rows)
+    return domain, rows, dev_rows
+
+
+def prepare(corpus: Corpus, lexicon: Lexicon, settings: Settings, run: Run) -> Prepared:
+    domain, rows, dev_rows = usable_rows(corpus, lexicon, settings, run)
     tagged = settings.mode == "lemma-tag"
     train, faulty = make_examples(domain, rows, tagged, settings.clean)
-    _report(run, faulty, "add or contradict a fact, as `cznlg check-slots` shows")
+    report_left_out(run, faulty, "add or contradict a fact, as `cznlg check-slots` shows")
     if not train:
         raise InputError(f"{corpus.train[0].source} has no row with a text that fits its MR.")
     dev = make_examples(domain, dev_rows, tagged, settings.clean)[0] or train
-    domain = Domain(domain.lexicon.merged(attested_forms(domain, train)), words)
+    domain = Domain(domain.lexicon.merged(attested_forms(domain, train)), domain.words)
     recombined, composed = [], []
     if settings.recombined:
         count = min(int(_RECOMBINED * len(train)), _MOST_RECOMBINED)
@@ -59,7 +70,7 @@ def prepare(corpus: Corpus, lexicon: Lexicon, settings: Settings, run: Run) -> P
     return Prepared(domain, train, recombined, composed, dev)
 
 
-def _report(run: Run, rows: Sequence[Row], reason: str) -> None:
+def report_left_out(run: Run, rows: Sequence[Row], reason: str) -> None:
     if rows:
         numbers = ", ".join(str(row.number) for row in rows[:_LISTED])
         more = ", ..." if len(rows) > _LISTED else ""

@@ -4,14 +4,16 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from ..models.tgen import Reranker
-from .batches import Epochs, Tensors
+from .batches import Epochs, TemplateTensors
 from .loop import Run, Schedule, fit, seeded
 
 _EPOCHS, _BATCH, _RATE = 20, 64, 1e-2
 _DEV_WEIGHT = 10
 
 
-def train_reranker(train: Tensors, dev: Tensors, tokens: int, seed: int, run: Run) -> Reranker:
+def train_reranker(
+    train: TemplateTensors, dev: TemplateTensors, tokens: int, seed: int, run: Run
+) -> Reranker:
     """The classifier with the fewest errors, those on dev counting ten times."""
     with seeded(seed):
         model = Reranker(tokens, sorted({label for p in train.pairs for label in p.source.labels}))
@@ -28,7 +30,7 @@ def train_reranker(train: Tensors, dev: Tensors, tokens: int, seed: int, run: Ru
             / _BATCH
         )
 
-    def errors(model: Reranker, part: Tensors) -> float:
+    def errors(model: Reranker, part: TemplateTensors) -> float:
         chunks = [list(range(i, min(i + 512, len(part)))) for i in range(0, len(part), 512)]
         return sum(
             float(model.errors([part.tokens[i] for i in rows], targets[part][rows]).sum())

@@ -13,7 +13,7 @@ from ..decoding.generator import Generator
 from ..errors import InputError
 from ..mentions import Lexicon
 from ..settings import Settings
-from .folder import MANIFEST, save_model
+from .folder import FORMAT, MANIFEST, save_model
 from .loop import Run
 from .trainer import train_generator
 
@@ -67,7 +67,7 @@ def _check_free(out: Path, overwrite: bool) -> None:
 
 def _fingerprint(corpus: Corpus, lexicon: Lexicon, settings: Settings) -> str:
     """Checkpoints are only of use to a run with the same data, settings and tagger."""
-    digest = hashlib.sha256((settings.model_dump_json() + lexicon.model_dump_json()).encode())
+    digest = hashlib.sha256(f"{FORMAT}{settings!r}{lexicon.model_dump_json()}".encode())
     for rows in (corpus.train, corpus.dev):
         digest.update(repr([(str(row.mr), row.text, row.analysis) for row in rows]).encode())
     digest.update(

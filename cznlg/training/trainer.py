@@ -8,12 +8,11 @@ from itertools import pairwise
 from statistics import fmean
 from typing import Any
 
-from torch import Tensor
-
 from ..corpora import Corpus
 from ..decoding.generator import Generator
 from ..decoding.guard import Guard
 from ..decoding.search import search
+from ..decoding.templates import TemplateGenerator
 from ..evaluation.overlap import bleu
 from ..mentions import Domain, Lexicon
 from ..mentions.lexicon import act_name
@@ -24,15 +23,19 @@ from ..realization.lexicalizers import FrequentForm
 from ..realization.sources import Sources
 from ..realization.vocabulary import Vocabulary, Word
 from ..settings import Settings
-from .batches import Epochs, Pair, Tensors, capped
+from .batches import Pair, TemplateTensors, capped
 from .examples import target_words
+from .fine_tuning import fine_tune
 from .form_training import train_form_model
-from .loop import Run, Schedule, fit, seeded
+from .loop import Run, seeded
+from .networks import member_seed, train_network
 from .preparation import prepare
 from .reranker_training import train_reranker
 
 
 def train_generator(corpus: Corpus, lexicon: Lexicon, settings: Settings, run: Run) -> Generator:
+    if settings.pretrained:
+        return fine_tune(corpus, lexicon, settings, run)
     data = prepare(corpus, lexicon, settings, run)
     sources = Sources(data.domain, settings)
     real, recombined, composed, dev = (
@@ -49,7 +52,9 @@ def train_generator(corpus: Corpus, lexicon: Lexicon, settings: Settings, run: R
         _followers(pairs, domain.lexicon.avoid),
         frozenset(checksum(word.text for word in pair.words) for pair in pairs),
     )
-    train, held_out = (Tensors(part, domain, vocabulary, inventory) for part in (pairs, dev))
+    train, held_out = (
+        TemplateTensors(part, domain, vocabulary, inventory) for part in (pairs, dev)
+    )
     task = _Task(settings, train, held_out, _chances(real, recombined, composed, settings), run)
     jobs: dict[Any, Callable[[], Any]] = {
         number: partial(task.train_member, number) for number in range(1, settings.members + 1)
@@ -64,9 +69,16 @@ def train_generator(corpus: Corpus, lexicon: Lexicon, settings: Settings, run: R
     trained = dict(zip(jobs, run.side_by_side(list(jobs.values())), strict=True))
     form_model, reranker = trained.pop("forms", None), trained.pop("reranker", None)
     frequent = FrequentForm.count(word for each in data.train for word in each.words)
-    parts = (Ensemble(list(trained.values())), frequent, form_model, reranker)
-    return Generator(
-        settings, domain, vocabulary, inventory, *parts, dict(sorted(run.curves.items()))
+    return TemplateGenerator(
+        settings=settings,
+        domain=domain,
+        inventory=inventory,
+        network=Ensemble(list(trained.values())),
+        curves=dict(sorted(run.curves.items())),
+        vocabulary=vocabulary,
+        frequent=frequent,
+        form_model=form_model,
+        reranker=reranker,
     )
 
 
@@ -114,28 +126,17 @@ def _chances(
 @dataclass(frozen=True)
 class _Task:
     settings: Settings
-    train: Tensors
-    dev: Tensors
+    train: TemplateTensors
+    dev: TemplateTensors
     chances: list[float]
     run: Run
 
     def train_member(self, number: int) -> Network:
         settings, train = self.settings, self.train
-        seed = settings.seed * 100 + number
-        with seeded(seed):
-            member = build_member(settings, train.inventory, train.vocabulary)
-        epochs = Epochs([len(each) for each in train.tokens], self.chances, settings.batch, seed)
-
-        def loss_at(model: Network, epoch: int, step: int) -> Tensor:
-            # Dividing by rows, not tokens, weighs a token the same in short and long batches.
-            rows = epochs.batches(epoch)[step]
-            return train.loss(model, rows, settings.smoothing) / (10 * settings.batch)
-
-        schedule = Schedule(
-            settings.epochs, epochs.steps, settings.learning_rate, seed, settings.averaging
-        )
+        with seeded(member_seed(settings, number)):
+            member = build_member(settings, train.inventory, train.vocabulary).to(best_device())
         validate = self.dev.mean_loss if settings.validation == "loss" else self._negative_bleu
-        fit(member.to(best_device()), loss_at, validate, schedule, self.run, f"generator-{number}")
+        train_network(member, train, self.chances, validate, settings, self.run, number)
         return member
 
     def _negative_bleu(self, network: Network) -> float:

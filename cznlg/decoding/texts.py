@@ -1,0 +1,73 @@
+"""A T5 model, which reads an MR as words and writes the finished text in subwords."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from ..meaning import MR
+from ..models.network import Network
+from ..models.precision import for_decoding
+from ..models.transformer import Transformer
+from ..realization.prompts import prompt_of, rows_of, tidy
+from ..realization.realizer import Realized
+from ..realization.sources import Source
+from ..realization.subwords import Subwords
+from ..realization.vocabulary import Word
+from ..text import tokenize
+from .consensus import agreement
+from .generator import Generator
+from .ranking import Candidate
+from .search import Result
+from .subword_guard import SubwordGuard
+
+
+@dataclass(kw_only=True)
+class TextGenerator(Generator):
+    network: Transformer
+    vocabulary: Subwords
+
+    @cached_property
+    def decoder(self) -> Network:
+        return for_decoding(self.network, self.settings.precision)
+
+    @property
+    def hypotheses_in_batch(self) -> int:
+        """On a CPU, more only fill memory."""
+        return 160 if self.network.device.type == "cpu" else 1280
+
+    def sources(self, mr: MR) -> Source:
+        return prompt_of(self.domain, mr, len(self._acts) > 1, len(self._slots) > 1)
+
+    def source_tensor(self, source: Source) -> Tensor:
+        assert self.network.shape.t5
+        return torch.tensor(rows_of(source, self.vocabulary, self.network.shape.t5.vectors))
+
+    def _encode(self, sources: Sequence[Source]) -> Tensor:
+        return pad_sequence([self.source_tensor(each).float() for each in sources], True)
+
+    def _check(self, source: Source) -> None:
+        rows_of(source, self.vocabulary)
+        super()._check(source)
+
+    def _guard(self, source: Source) -> SubwordGuard:
+        return SubwordGuard(self.domain.tracker(source.mr), self.vocabulary, self.settings.guard)
+
+    def _rank(self, source: Source, results: Sequence[Result]) -> list[Candidate]:
+        texts = [self.vocabulary.text(result.tokens) for result in results]
+        merits = [result.log_probability / (len(result.tokens) + 1) for result in results]
+        if results and self.settings.search == "consensus":
+            words = [tokenize(text.lower()) for text in texts]
+            merits = agreement(words, [result.weight for result in results], {})
+        order = sorted(range(len(results)), key=lambda i: -merits[i])
+        return [
+            Candidate((Word(texts[i]),), results[i].weight, results[i].log_probability, 0)
+            for i in order
+        ]
+
+    def _realize(self, mr: MR, candidate: Candidate) -> Realized:
+        values = [item.value for item in mr.items if item.value]
+        return Realized(tidy(candidate.words[0].text, values), (), ())

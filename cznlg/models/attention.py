@@ -1,0 +1,119 @@
+"""Self-attention, T5's relative positions, and cross-attention with Mention Flags."""
+
+import math
+from collections.abc import Callable
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from .shape import T5, Shape
+
+FLAGS = 3
+Pair = tuple[Tensor, Tensor]
+# From queries, keys and values [batch, heads, queries, head width] to the mixed values.
+Mix = Callable[[Tensor, Tensor, Tensor], Tensor]
+# Beside pretrained weights the tables start at zero, and must grow to the size of T5's keys at a
+# learning rate that is gentle on the rest. Scaling them up is a learning rate of their own.
+_T5_GAIN = 40.0
+
+
+def split_heads(x: Tensor, heads: int) -> Tensor:
+    """[batch, length, width] -> [batch, heads, length, width / heads]"""
+    return x.view(*x.shape[:2], heads, -1).transpose(1, 2)
+
+
+def mix_with(shape: Shape, mask: Tensor | None, causal: bool = False) -> Mix:
+    scale = 1.0 if shape.t5 else None
+    return lambda q, k, v: F.scaled_dot_product_attention(q, k, v, mask, 0, causal, scale=scale)
+
+
+class SelfAttention(nn.Module):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.heads = shape.heads
+        self.project = nn.Linear(shape.width, 3 * shape.inner_width, not shape.t5)
+        self.out = nn.Linear(shape.inner_width, shape.width, not shape.t5)
+
+    def forward(self, x: Tensor, mix: Mix) -> Tensor:
+        mixed = mix(*split_heads(self.project(x), 3 * self.heads).chunk(3, 1))
+        out: Tensor = self.out(mixed.transpose(1, 2).flatten(2))
+        return out
+
+
+class RelativePositions(nn.Module):
+    """A score bias for each head and distance. Long distances share buckets."""
+
+    def __init__(self, heads: int, t5: T5, causal: bool) -> None:
+        super().__init__()
+        self.t5, self.causal = t5, causal
+        self.weight = nn.Parameter(torch.zeros(t5.buckets, heads))
+
+    def forward(self, offsets: Tensor) -> Tensor:
+        """Each key's place minus its query's [queries, keys] -> [1, heads, queries, keys]."""
+        count = self.t5.buckets if self.causal else self.t5.buckets // 2
+        exact, distance = count // 2, offsets.abs()
+        share = (distance.clamp(min=exact) / exact).log() / math.log(self.t5.max_distance / exact)
+        far = (exact + (share * (count - exact)).long()).clamp(max=count - 1)
+        buckets = distance.where(distance < exact, far)
+        bias = self.weight[buckets if self.causal else buckets + count * (offsets > 0)]
+        if self.causal:
+            bias = bias.masked_fill(offsets[..., None] > 0, -torch.inf)
+        return bias.permute(2, 0, 1)[None]
+
+
+class FlagAttention(nn.Module):
+    """Cross-attention in which each item's key and value get a row for its flag at that step."""
+
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.heads, self.flagged = shape.heads, shape.flags
+        self.scalar = shape.flag_kind == "scalar"
+        self.scale = 1.0 if shape.t5 else shape.head_width**-0.5
+        self.gain = _T5_GAIN if shape.t5 else 1.0
+        self.query = nn.Linear(shape.width, shape.inner_width, not shape.t5)
+        self.project = nn.Linear(shape.width, 2 * shape.inner_width, not shape.t5)
+        self.out = nn.Linear(shape.inner_width, shape.width, not shape.t5)
+        if shape.flags and self.scalar:
+            self.flag_scores = nn.Parameter(torch.zeros(shape.heads, 1, FLAGS))
+        elif shape.flags:
+            # Pretrained heads share no space, so each gets its own rows.
+            size = (FLAGS, shape.head_width)
+            self.flag_keys, self.flag_values = (
+                nn.Parameter(torch.zeros(shape.heads, *size) if shape.t5 else torch.randn(size))
+                for _ in range(2)
+            )
+
+    def memorize(self, items: Tensor) -> Pair:
+        """Keys and values [batch, heads, items, head width], and after them the flags' rows."""
+        k, v = split_heads(self.project(items), 2 * self.heads).chunk(2, 1)
+        if self.flagged and not self.scalar:
+            k, v = (
+                torch.cat([part, (table * self.gain).to(part).expand(*k.shape[:2], -1, -1)], 2)
+                for part, table in ((k, self.flag_keys), (v, self.flag_values))
+            )
+        return (k * self.scale).contiguous(), v.contiguous()
+
+    def forward(self, x: Tensor, memory: Pair, mask: Tensor, flags: Tensor) -> Tensor:
+        """x [batch, queries, width]; flags [batch, queries, items]; mask is -inf for padding.
+
+        The queries are a text's positions in training and a beam's hypotheses in decoding, which
+        therefore share one copy of the keys. No [queries, items, width] tensor is ever built.
+        """
+        q = split_heads(self.query(x), self.heads)
+        if not self.flagged:
+            mixed = (q @ memory[0].mT + mask).softmax(-1) @ memory[1]
+        else:
+            scores = q @ memory[0].mT  # [batch, heads, queries, items + flags]
+            if self.scalar:
+                of_flags = (self.flag_scores * self.gain).expand(*q.shape[:3], -1)
+            else:
+                scores, of_flags = scores.split([flags.shape[-1], FLAGS], -1)
+            index = flags[:, None].expand_as(scores)
+            weights = (of_flags.gather(-1, index) + scores + mask).softmax(-1)
+            if not self.scalar:
+                by_flag = weights.new_zeros(of_flags.shape).scatter_add(-1, index, weights)
+                weights = torch.cat([weights, by_flag], -1)
+            mixed = weights @ memory[1]
+        out: Tensor = self.out(mixed.transpose(1, 2).flatten(2))
+        return out

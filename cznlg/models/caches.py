@@ -1,0 +1,96 @@
+"""The keys and values that a beam's hypotheses have written so far."""
+
+from typing import Protocol
+
+import torch
+from torch import Tensor
+
+from .attention import Mix, Pair, mix_with
+from .shape import Shape
+
+# Sharing costs attention work that grows with the square of the beam, and spares all copying.
+_WIDEST_SHARED = 12
+_FIRST_STEPS = 32
+
+
+class Cache(Protocol):
+    def mixes(self, inputs: int, beam: int, bias: Tensor) -> list[Mix]:
+        """Each layer's attention for one step. `bias` is [1, heads, 1, steps so far]."""
+        ...
+
+    def select(self, inputs: Tensor, parents: Tensor) -> None: ...
+
+
+def cache_for(shape: Shape, beam: int) -> Cache:
+    return _Shared(shape, beam) if beam <= _WIDEST_SHARED else _Copied(shape)
+
+
+class _Shared:
+    """One growing list of slots for each input. A hypothesis sees the slots of its ancestors."""
+
+    def __init__(self, shape: Shape, beam: int) -> None:
+        self.shape, self.room = shape, _FIRST_STEPS * beam
+        self.stored: dict[int, Tensor] = {}  # [inputs, keys' and values' heads, room, head width]
+        self.steps: list[int] = []
+        self.hidden: Tensor | None = None  # [inputs, beam, slots], -inf for the others' slots
+
+    def mixes(self, inputs: int, beam: int, bias: Tensor) -> list[Mix]:
+        start, heads = len(self.steps), self.shape.heads
+        self.steps += [bias.shape[-1] - 1] * beam
+        end = len(self.steps)
+        own = bias.new_full((beam, beam), -torch.inf).fill_diagonal_(0).expand(inputs, -1, -1)
+        self.hidden = own if self.hidden is None else torch.cat([self.hidden, own], -1)
+        attend = mix_with(self.shape, self.hidden[:, None] + bias[..., self.steps])
+
+        def layer(i: int) -> Mix:
+            def mix(q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+                if i not in self.stored:
+                    self.stored[i] = k.new_empty(inputs, 2 * heads, self.room, k.shape[-1])
+                while self.stored[i].shape[2] < end:
+                    self.stored[i] = self.stored[i].repeat(1, 1, 2, 1)
+                keys, values = self.stored[i][:, :, :end].chunk(2, 1)
+                keys[:, :, start:], values[:, :, start:] = k, v
+                return attend(q, keys, values)
+
+            return mix
+
+        return [layer(i) for i in range(self.shape.decoder_layers)]
+
+    def select(self, inputs: Tensor, parents: Tensor) -> None:
+        assert self.hidden is not None
+        if len(inputs) < len(self.hidden):
+            moved = (inputs != torch.arange(len(inputs), device=inputs.device)).nonzero()[:, 0]
+            for i, stored in self.stored.items():
+                used = stored[:, :, : len(self.steps)]
+                used[moved] = used[inputs[moved]]
+                self.stored[i] = stored[: len(inputs)]
+        self.hidden = self.hidden[inputs[:, None], parents]
+
+
+class _Copied:
+    """Each hypothesis has keys and values of its own, [inputs * beam, heads, steps, head width]."""
+
+    def __init__(self, shape: Shape) -> None:
+        self.shape, self.beam = shape, 1
+        self.past: dict[int, Pair] = {}
+
+    def mixes(self, inputs: int, beam: int, bias: Tensor) -> list[Mix]:
+        self.beam = beam
+        attend = mix_with(self.shape, bias if self.shape.t5 else None)
+
+        def layer(i: int) -> Mix:
+            def mix(*parts: Tensor) -> Tensor:
+                q, k, v = (part.transpose(1, 2).flatten(0, 1)[:, :, None] for part in parts)
+                if i in self.past:
+                    k, v = torch.cat([self.past[i][0], k], 2), torch.cat([self.past[i][1], v], 2)
+                self.past[i] = k, v
+                return attend(q, k, v).reshape(inputs, beam, self.shape.heads, -1).transpose(1, 2)
+
+            return mix
+
+        return [layer(i) for i in range(self.shape.decoder_layers)]
+
+    def select(self, inputs: Tensor, parents: Tensor) -> None:
+        rows = (inputs[:, None] * self.beam + parents).flatten()
+        for i, (k, v) in self.past.items():
+            self.past[i] = k.index_select(0, rows), v.index_select(0, rows)

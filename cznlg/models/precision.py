@@ -1,0 +1,96 @@
+"""Matrix products in fewer bits, where the hardware is fast at them."""
+
+import copy
+from contextlib import AbstractContextManager
+from functools import cache
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from ..errors import InputError
+from ..settings import Precision
+from .transformer import Transformer
+
+
+def fast_at_bf16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
+
+
+def training_precision(device: torch.device, wanted: Precision) -> AbstractContextManager[object]:
+    bf16 = wanted == "bf16" or (wanted == "auto" and fast_at_bf16(device))
+    return torch.autocast(device.type, torch.bfloat16, enabled=bf16)
+
+
+def decoding_precision(device: torch.device, wanted: Precision) -> Precision:
+    has_int8 = device.type == "cpu" and _has_int8()
+    if wanted == "int8" and not has_int8:
+        raise InputError("precision=int8 needs an x86 processor with AVX2, and no GPU.")
+    if wanted != "auto":
+        return wanted
+    return "int8" if has_int8 else "bf16" if fast_at_bf16(device) else "fp32"
+
+
+@cache
+def _has_int8() -> bool:
+    return torch.backends.mkldnn.is_available() and torch.cpu._is_avx2_supported()  # type: ignore[no-untyped-call,no-any-return]
+
+
+@torch.no_grad()
+def for_decoding(network: Transformer, wanted: Precision) -> Transformer:
+    """A copy that shares the network's weights, except in the products that it converts."""
+    convert = _LINEARS[decoding_precision(network.device, wanted)]
+    shared = {id(each): each for each in (*network.parameters(), *network.buffers())}
+    fast = copy.deepcopy(network.eval(), shared)
+    for parent in list(fast.layers.modules()):
+        for name, child in list(parent.named_children()):
+            if isinstance(child, nn.Linear):
+                setattr(parent, name, convert(child.weight))
+    fast.output = convert(network.output_layer()[0])
+    return fast
+
+
+class _Fp32(nn.Module):
+    def __init__(self, weight: Tensor) -> None:
+        super().__init__()
+        self.weight = weight.detach()
+
+    def forward(self, x: Tensor) -> Tensor:
+        return F.linear(x, self.weight)
+
+
+class _Bf16(_Fp32):
+    def __init__(self, weight: Tensor) -> None:
+        super().__init__(weight.bfloat16())
+
+    def forward(self, x: Tensor) -> Tensor:
+        return F.linear(x.bfloat16(), self.weight).float()
+
+
+class _Int8(nn.Module):
+    """Each row of the input has its own scale, so no text depends on the others in its batch."""
+
+    def __init__(self, weight: Tensor) -> None:
+        super().__init__()
+        # Without VNNI, pairs of products are summed in 16 bits, which 8-bit weights overflow.
+        largest = 127 if torch.cpu._is_vnni_supported() else 63
+        self.scales = weight.abs().amax(1).clamp(min=1e-12) / largest
+        self.zeros = torch.zeros(len(weight), dtype=torch.long)
+        whole = (weight / self.scales[:, None]).round().to(torch.int8)
+        self.packed = torch.ops.onednn.qlinear_prepack(whole, None)
+
+    def forward(self, x: Tensor) -> Tensor:
+        scale = x.abs().amax(-1, keepdim=True).clamp_(min=1e-12)
+        whole = torch.addcdiv(_MIDDLE, x, scale, value=127).to(torch.uint8)
+        product: Tensor = torch.ops.onednn.qlinear_pointwise(
+            *(whole, 1 / 127, 128, self.packed, self.scales, self.zeros),
+            *(None, 1.0, 0, torch.float32, "none", [], ""),
+        )
+        return product.mul_(scale)
+
+
+# The byte that stands for zero, and a half to round by.
+_MIDDLE = torch.tensor(128.5)
+_LINEARS = {"fp32": _Fp32, "bf16": _Bf16, "int8": _Int8}
