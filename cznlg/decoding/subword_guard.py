@@ -54,6 +54,14 @@ class SubwordGuard(Automaton):
     def met(self, node: int) -> int:
         return self._settled[self._nodes[node][2]].met
 
+    def kept(self, node: int) -> int:
+        """The bit mask of the constraints that stay met whatever comes next."""
+        return self._states[self._nodes[node][0]].met
+
+    def tail(self, node: int) -> bytes:
+        """What has been written since the last token that began with a space."""
+        return self._nodes[node][1]
+
     def spoilt(self, node: int) -> bool:
         return bool(self._settled[self._nodes[node][2]].faults)
 
