@@ -10,6 +10,7 @@ from cznlg.errors import InputError
 
 from . import corpus, sheet
 from .check_slots import check_slots
+from .complete import complete
 from .evaluate import evaluate
 from .experiment import experiment
 from .generate import generate
@@ -28,6 +29,7 @@ app = typer.Typer(
 )
 for command in (train, generate, lexicalize, inflect, check_slots, evaluate, experiment, demo):
     app.command()(command)
+app.command()(complete)
 app.command()(serve)
 app.add_typer(corpus.app, name="corpus")
 app.add_typer(sheet.app, name="sheet")

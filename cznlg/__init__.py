@@ -7,6 +7,8 @@ from .errors import InputError
 
 if TYPE_CHECKING:
     from .api import inflect, inflect_all, lexicalize, lexicalize_rows, load, train
+    from .completion.lines import complete
+    from .completion.processor import RequiredWords
     from .evaluation.evaluate import evaluate
     from .evaluation.report import check_slots
     from .meaning import parse_mr
@@ -15,7 +17,9 @@ if TYPE_CHECKING:
 __all__ = [
     "InputError",
     "Query",
+    "RequiredWords",
     "check_slots",
+    "complete",
     "detector",
     "evaluate",
     "inflect",
@@ -29,6 +33,8 @@ __all__ = [
 
 _HOMES = {
     "Query": "mentions",
+    "RequiredWords": "completion.processor",
+    "complete": "completion.lines",
     "detector": "mentions",
     "check_slots": "evaluation.report",
     "evaluate": "evaluation.evaluate",

@@ -1,0 +1,1 @@
+"""Required and forbidden words for any language model of transformers."""
