@@ -1,5 +1,6 @@
 """The corpora that have a name, as `data/corpora.toml` lists them."""
 
+import hashlib
 import os
 import tomllib
 from dataclasses import dataclass, field
@@ -36,6 +37,8 @@ class NamedCorpus:
     sha256: dict[str, str] = field(default_factory=dict)
     # The corpus whose packaged lexicon serves this one too.
     lexicon: str | None = None
+    # That lexicon lists exactly the values of the training split, which saves reading it.
+    lists_values: bool = False
 
     def find(self, file: str) -> Path | None:
         """One of the corpus's files, if it is on this machine."""
@@ -76,6 +79,19 @@ def _package_path(package: str) -> Path:
 def named_corpora() -> dict[str, NamedCorpus]:
     catalogue = (_package_path("cznlg.data") / "corpora.toml").read_text(encoding="utf-8")
     return {name: NamedCorpus(name, **entry) for name, entry in tomllib.loads(catalogue).items()}
+
+
+def named_corpus(name: str, lang: str | None = None) -> NamedCorpus | None:
+    """A corpus by name, or its twin in another language: `sample` in English is `sample-en`."""
+    corpora = named_corpora()
+    return corpora.get(f"{name}-{lang}") or corpora.get(name)
+
+
+def official_corpus(path: Path) -> NamedCorpus | None:
+    """The corpus of which a file is an unchanged part."""
+    with path.open("rb") as file:
+        checksum = hashlib.file_digest(file, "sha256").hexdigest()
+    return next((c for c in named_corpora().values() if checksum in c.sha256.values()), None)
 
 
 def default_corpus(lang: str) -> str:

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from ..corpora import Row, read_rows, recognise, sibling_splits
+from ..corpora.named import official_corpus
 from ..errors import located
-from ..meaning import MR
-from ..mentions import Domain
+from ..meaning import MR, Item
+from ..mentions import Domain, load_lexicon
 from ..realization.delexicalize import delexicalize_mr
 from ..text import check_length, placeholder
 from .scores import METRICS, Scores, score_systems
@@ -92,8 +93,8 @@ def evaluate(
     if _can_check(file, rows, lang, lexicon):
         domain = domain_for(file, rows, lang, lexicon, [t for ts in systems.texts for t in ts])
         reports = [check_outputs(domain, inputs, texts) for texts in systems.texts]
-        train = train or sibling_splits(file).get("train")
-        seen = values_of(domain, read_rows(train, lang=lang)) if train else None
+        training = read_rows(train, lang=lang) if train else _training_rows(file, lang)
+        seen = None if training is None else values_of(domain, training)
         slots = [slot_scores(report, seen) for report in reports]
         notes = _slot_notes(reports[0], seen)
         delexicalized = {mr: delexicalize_mr(domain, mr) for mr in set(mrs)}
@@ -107,6 +108,22 @@ def evaluate(
     versus = [{}, *(_compare(scores[0], other, samples, seed) for other in scores[1:])]
     results = map(Result, systems.names, scores, slots, versus)
     return Evaluation(tuple(results), (*scores[0].notes, *notes))
+
+
+def _training_rows(file: str | Path, lang: str | None) -> Sequence[Row] | None:
+    """The training split beside a file, or one row with all its values where those are known."""
+    train = sibling_splits(file).get("train")
+    if train is None:
+        return None
+    if (corpus := official_corpus(train)) and corpus.lists_values:
+        lexicon = load_lexicon(corpus.lang, corpus.packaged_lexicons())
+        items = (
+            Item("inform", name, value)
+            for name, slot in lexicon.slots.items()
+            for value in (("yes", "no") if slot.kind == "boolean" else slot.values)
+        )
+        return [Row(MR(tuple(items)), "")]
+    return read_rows(train, lang=lang)
 
 
 def values_of(domain: Domain, rows: Sequence[Row]) -> SlotValues:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from ..errors import InputError, unknown
@@ -151,6 +152,7 @@ def parts_of(phrase: str) -> list[str]:
     return re.split(r"\s+\+\s+", phrase)
 
 
+@lru_cache(maxsize=1 << 10)
 def _ways(concept: Concept, phrases: tuple[str, ...]) -> tuple[Way, ...]:
     """The concept's own phrases, and each phrase that comes in parts."""
     split = [parts for phrase in phrases if len(parts := parts_of(phrase)) > 1]

@@ -41,6 +41,11 @@ class Domain:
         detectors = map(get_detector, self.lexicon.slot(slot).detectors)
         return list(dict.fromkeys(phrase for detect in detectors for phrase in detect(query)))
 
+    def is_copied(self, slot: str, value: str) -> bool:
+        """Whether a value is new to a slot whose listed values the decoder words itself."""
+        by_list = self.lexicon.slot(slot).delexicalize == "unlisted"
+        return by_list and self.inflector.key(slot, value) is None
+
     def expand(self, phrase: str) -> list[str]:
         """The forms of one of the lexicon's own phrases; one that starts with = has no others."""
         if phrase.startswith("="):
@@ -63,6 +68,13 @@ class Domain:
             # A capital is all that tells a one-word name from a word; longer names are safe.
             capital = phrase[:1].isupper() and " " not in phrase and not lower_case
             table.add(phrase, Sense(Concept("value", slot, value), capital=capital))
+        if self.is_copied(slot, value):
+            # With rating=excellent, "excellent rating" says that value and not the listed "high".
+            words = f" {' '.join(tokenize(value.lower()))} "
+            for other in self.lexicon.slot(slot).values:
+                for key in self._table.phrases.get(Concept("value", slot, other), ()):
+                    if words in f" {' '.join(key)} ":
+                        table.add(" ".join(key), Sense(Concept("value", slot, value)))
         return table
 
     @property
@@ -108,3 +120,5 @@ class Domain:
             yield Concept("stance", stance), getattr(words, f"loose_{stance}"), True
         yield CHOICE, tuple("=" + word for word in words.either), True
         yield Concept("concord"), words.concord, True
+        if any(slot.kind == "boolean" for slot in self.lexicon.slots.values()):
+            yield Concept("idiom"), tuple("=" + phrase for phrase in words.idioms), True

@@ -1,11 +1,39 @@
 """The lexicon: what a language and a domain say for each act, slot and value."""
 
+import itertools
+import math
 import re
-from typing import Any, Literal
+from functools import lru_cache
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, field_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, field_validator
 
 Kind = Literal["", "name", "place", "person", "word", "count", "verbatim", "boolean"]
+MAX_CHOICES = 10_000
+_CHOICE = re.compile(r"\{([^{}|]*\|[^{}]*)\}")
+
+
+@lru_cache(maxsize=1 << 12)
+def spell_out(phrases: tuple[str, ...]) -> tuple[str, ...]:
+    """The phrases with each choice made: "{low|poor} rating{|s}" stands for four."""
+    spelt: list[str] = []
+    for phrase in phrases:
+        # Odd parts are the insides of braces.
+        parts = [p.split("|") if i % 2 else [p] for i, p in enumerate(_CHOICE.split(phrase))]
+        if math.prod(map(len, parts)) > MAX_CHOICES:
+            raise ValueError(f"'{phrase}' stands for more than {MAX_CHOICES:,} phrases")
+        spelt += (" ".join("".join(each).split()) for each in itertools.product(*parts))
+    return tuple(dict.fromkeys(spelt))
+
+
+def _spellable(phrases: tuple[str, ...]) -> tuple[str, ...]:
+    spell_out(phrases)
+    return phrases
+
+
+Wordings = Annotated[tuple[str, ...], AfterValidator(lambda phrases: spell_out(phrases))]
+# A value's phrases run to hundreds, so they are kept, and saved with a model, as written.
+Synonyms = Annotated[tuple[str, ...], AfterValidator(_spellable)]
 
 
 class _Section(BaseModel):
@@ -16,15 +44,16 @@ class Slot(_Section):
     """Loose phrases count when the MR needs them, but are too common to prove an added item."""
 
     kind: Kind = ""
-    delexicalize: bool = True
+    # With "unlisted", the decoder words the listed values itself and copies any other.
+    delexicalize: bool | Literal["unlisted"] = True
     # A value that every text may say and none has to, such as the kind of venue.
     implied: bool = False
     noun: str = ""
     detectors: tuple[str, ...] = ("exact", "synonyms", "inflection")
-    topic: tuple[str, ...] = ()
-    loose_topic: tuple[str, ...] = ()
+    topic: Wordings = ()
+    loose_topic: Wordings = ()
     # Value -> base forms of the phrases that say it. With none, the value says itself.
-    values: dict[str, tuple[str, ...]] = {}
+    values: dict[str, Synonyms] = {}
     # Value -> (lemma, form, tag), as in a surface-form list.
     forms: dict[str, tuple[tuple[str, str, str], ...]] = {}
 
@@ -39,8 +68,8 @@ class Slot(_Section):
 
 
 class Act(_Section):
-    phrases: tuple[str, ...] = ()
-    loose_phrases: tuple[str, ...] = ()
+    phrases: Wordings = ()
+    loose_phrases: Wordings = ()
     # Acts whose strong phrases this one may use too, as "the only" uses "no (other)".
     borrows: tuple[str, ...] = ()
     # The act offers its values as alternatives, so the text needs an "or" between them.
@@ -59,14 +88,16 @@ class Words(_Section):
     comma_in_choice: bool = False
     yes: tuple[str, ...] = ("yes", "true")
     no: tuple[str, ...] = ("no", "false")
-    dont_care: tuple[str, ...] = ()
-    loose_dont_care: tuple[str, ...] = ()
-    none: tuple[str, ...] = ()
-    loose_none: tuple[str, ...] = ()
+    dont_care: Wordings = ()
+    loose_dont_care: Wordings = ()
+    none: Wordings = ()
+    loose_none: Wordings = ()
     # A regular expression for the words that negate a clause.
     negation: str = ""
     # Words that share one negation with their verb, which then negates nothing else.
-    concord: tuple[str, ...] = ()
+    concord: Wordings = ()
+    # Wordings whose negation denies nothing else in the clause: "not far from".
+    idioms: Wordings = ()
     # Words that end a negation's reach, besides punctuation.
     clause_breaks: tuple[str, ...] = ()
     # Words that carry "does not matter" or "do not know" across a comma.
@@ -78,10 +109,7 @@ class Words(_Section):
     @field_validator("negation")
     @classmethod
     def _compiles(cls, pattern: str) -> str:
-        try:
-            return re.compile(pattern).pattern
-        except re.error as error:
-            raise ValueError(error) from error
+        return _checked_pattern(pattern)
 
 
 class Hole(_Section):
@@ -117,6 +145,17 @@ class Lexicon(_Section):
     patterns: Patterns = Patterns()
     # Word pairs that the corpus has, but that a generator should not imitate.
     avoid: tuple[tuple[str, str], ...] = ()
+    # Regular expressions for templates that pass the check, but that a reader could mistake.
+    unclear: tuple[str, ...] = ()
+    # A crowd-written corpus: training corrects MRs to what their texts say, and skips typos.
+    noisy: bool = False
+    # Whether a number that the MR does not have is an added fact.
+    strict_numbers: bool = True
+
+    @field_validator("unclear")
+    @classmethod
+    def _compile(cls, patterns: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(map(_checked_pattern, patterns))
 
     def slot(self, name: str) -> Slot:
         slot = self.slots.get(name)
@@ -146,6 +185,13 @@ _PLAIN_ACT = Act()
 def act_name(act: str) -> str:
     """`?request` and `request` are two notations' names for one act."""
     return act.removeprefix("?")
+
+
+def _checked_pattern(pattern: str) -> str:
+    try:
+        return re.compile(pattern).pattern
+    except re.error as error:
+        raise ValueError(error) from error
 
 
 def _overlay(below: Any, above: Any) -> Any:

@@ -9,7 +9,7 @@ Tokens = tuple[str, ...]
 
 
 class Concept(NamedTuple):
-    """What a phrase stands for. `role` is value, topic, act, stance, choice, concord or part."""
+    """What a phrase stands for. `role`: value, topic, act, stance, choice, concord, idiom, part."""
 
     role: str
     name: str = ""

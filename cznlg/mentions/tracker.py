@@ -18,7 +18,7 @@ FREE, PENDING, MENTIONED = 0, 1, 2
 _SENTENCE_ENDS = frozenset(".?!;")
 _PAUSES = frozenset(",–—()")
 _NOTHING: frozenset[Concept] = frozenset()
-_CONCORD = Concept("concord")
+_CONCORD, _IDIOM = Concept("concord"), Concept("idiom")
 
 
 class Fault(NamedTuple):
@@ -94,7 +94,7 @@ class Tracker:
         self.is_negative = re.compile(lexicon.words.negation or "(?!)").fullmatch
         slots = {*lexicon.slots, *lexicon.kinds, *(each.slot for each in constraints)}
         self._placeholders = {placeholder(slot).rstrip("_0123456789") for slot in slots}
-        self._words = lexicon.words
+        self._words, self._strict_numbers = lexicon.words, lexicon.strict_numbers
 
     def ignores(self, state: State, token: str) -> bool:
         """Whether a token is sure to leave the state as it is. Most are, and this is quick."""
@@ -176,7 +176,7 @@ class Tracker:
             return self._say_value(state, values)
         if fault := self._addition(match):
             state = state._replace(faults=(*state.faults, fault))
-        if self._has_polarity:
+        if self._has_polarity and _IDIOM not in concepts:
             if negations := sum(bool(self.is_negative(token.lower())) for token in match.tokens):
                 state = state._replace(negations=state.negations + negations)
             if self._negative_act and _CONCORD in concepts:
@@ -207,7 +207,8 @@ class Tracker:
             found = PLACEHOLDER.fullmatch(text)
             if found and text.rstrip("_0123456789") in self._placeholders:  # not X-ray
                 return Fault("added", Concept("value", found["slot"], text), text)
-            return Fault("added", Concept("number"), text) if NUMBER.fullmatch(text) else None
+            number = self._strict_numbers and NUMBER.fullmatch(text)
+            return Fault("added", Concept("number"), text) if number else None
         if any(sense.concept in self._allowed for sense in match.senses):
             return None
         return next((Fault("added", s.concept, text) for s in match.senses if not s.loose), None)

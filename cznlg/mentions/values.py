@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..morphology import Form, Morphology, get_morphology, parse_case
 from ..text import NUMBER, placeholder
-from .lexicon import Lexicon
+from .lexicon import Lexicon, spell_out
 
 # A number, or the token that stands in for one while the decoder writes the value around it.
 NUMERAL = re.compile(rf"X-\w+_\d+\b|(?<![\w-]){NUMBER.pattern}[a-z]?(?!\w)")
@@ -45,7 +45,12 @@ class Inflector:
         if key is None:
             return (value,)
         entry = self.lexicon.slot(slot)
-        phrases = (*entry.values.get(key, ()), *(row[0] for row in entry.forms.get(key, ())))
+        listed: list[str] = []
+        for phrase in entry.values.get(key, ()):
+            # "@cheap" borrows the phrases of another value.
+            borrowed = entry.values.get(phrase[1:]) if phrase.startswith("@") else None
+            listed += spell_out(borrowed or (phrase,))
+        phrases = (*listed, *(row[0] for row in entry.forms.get(key, ())))
         return tuple(_numbered(phrase, value) for phrase in dict.fromkeys(phrases or (key,)))
 
     def derived(self, slot: str, value: str, morphology: Morphology) -> tuple[Form, ...]:

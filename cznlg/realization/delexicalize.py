@@ -22,9 +22,12 @@ class Span:
     mentions: tuple[Mention, ...]
 
 
-def is_delexicalized(domain: Domain, slot: str) -> bool:
+def is_delexicalized(domain: Domain, slot: str, values: Iterable[str] = ()) -> bool:
+    """Whether a placeholder stands for a slot's values. In some slots that depends on them."""
     entry = domain.lexicon.slot(slot)
-    return entry.delexicalize and entry.kind != "boolean"
+    if entry.kind == "boolean":
+        return False
+    return entry.delexicalize is True or any(domain.is_copied(slot, each) for each in values)
 
 
 def mr_of(acts: Iterable[str], groups: Sequence[Group]) -> MR:
@@ -45,7 +48,9 @@ def delexicalize_mr(domain: Domain, mr: MR, only: Container[str] | None = None) 
     groups = [
         replace(group, values=(placeholder(group.slot),))
         if group.values
-        and is_delexicalized(domain, group.slot)
+        and is_delexicalized(
+            domain, group.slot, group.values if only is None else [placeholder(group.slot)]
+        )
         and (only is None or placeholder(group.slot) in only)
         else group
         for group in domain.groups(mr)
@@ -57,9 +62,11 @@ def value_spans(domain: Domain, tokens: Sequence[str], reading: Reading) -> list
     words = domain.lexicon.words
     joints = {",", "/", *words.either, *words.both}
     spans: list[Span] = []
+    items = [each.constraint for each in reading.mentions if each.constraint.role == "value"]
+    slots = {each.slot for each in items if is_delexicalized(domain, each.slot, [each.value])}
     for mention in reading.mentions:
         said = mention.constraint
-        if said.role != "value" or not is_delexicalized(domain, said.slot):
+        if said.role != "value" or said.slot not in slots:
             continue
         if spans and (last := spans[-1]).slot == said.slot:
             between = tokens[last.end : mention.start]

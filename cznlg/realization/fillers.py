@@ -10,6 +10,9 @@ from .syntax import Filler
 @lru_cache(maxsize=1 << 14)
 def make_filler(domain: Domain, slot: str, value: str) -> Filler:
     entry, inflector = domain.lexicon.slot(slot), domain.inflector
+    if entry.delexicalize == "unlisted":
+        # Its phrases are whole wordings ("highly rated"), which would not fit a placeholder.
+        return Filler(slot, value, entry.kind, (Form(value, value),))
     # Of a case's variants only the usual one is written, unless the lexicon lists the others.
     usual: dict[tuple[str, str], Form] = {}
     forms = tuple(

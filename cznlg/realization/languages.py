@@ -12,4 +12,8 @@ def get_syntax(lang: str) -> Syntax:
         from .czech.syntax import CzechSyntax
 
         return CzechSyntax()
+    if lang == "en":
+        from .english import EnglishSyntax
+
+        return EnglishSyntax()
     return Syntax()

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 from ..meaning import MR
 from ..mentions import Constraint, Domain, Group
+from ..mentions.matcher import Concept
 from ..mentions.values import NUMERAL
 from ..settings import Settings
-from ..text import PLACEHOLDER, placeholder
+from ..text import PLACEHOLDER, placeholder, tokenize
 from .delexicalize import is_delexicalized, mr_of
 from .fillers import make_filler
 from .languages import get_syntax
@@ -49,10 +50,11 @@ class Sources:
     def has_placeholder(self, slot: str, values: Sequence[str]) -> bool:
         """Even with delexicalization off, a bare number has nothing for a decoder to inflect."""
         numbers = not any(NUMERAL.sub("", value).strip() for value in values)
-        return is_delexicalized(self.domain, slot) and (self.settings.delexicalize or numbers)
+        delexicalized = is_delexicalized(self.domain, slot, values)
+        return delexicalized and (self.settings.delexicalize or numbers)
 
     def written_values(self, group: Group) -> tuple[str, ...]:
-        if not group.values or not is_delexicalized(self.domain, group.slot):
+        if not group.values or not is_delexicalized(self.domain, group.slot, group.values):
             return group.values
         if self.has_placeholder(group.slot, group.values):
             return (placeholder(group.slot),)
@@ -83,8 +85,18 @@ class Sources:
         kind, value = self.domain.lexicon.slot(group.slot).kind, group.values[-1]
         if kind == "count":
             return self.syntax.value_class(make_filler(self.domain, group.slot, value))
+        if self.domain.is_copied(group.slot, value):
+            return self._shape(group.slot, value)
         key = self.domain.inflector.key(group.slot, value) or ""
         return key if kind == "verbatim" and "_" in key else ""
+
+    def _shape(self, slot: str, value: str) -> str:
+        """A figure follows its noun ("a price of £10"), and "street food" brings its own."""
+        if any(map(str.isdigit, value)):
+            return "figure"
+        last = self.domain.matcher.scan(tokenize(value)[-1:])
+        topic = any(sense.concept == Concept("topic", slot) for m in last for sense in m.senses)
+        return "noun" if topic else ""
 
 
 def number_tokens(slot: str, values: Sequence[str]) -> dict[str, str]:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from ..corpora import Row
 from ..errors import InputError, located
@@ -17,8 +16,11 @@ from ..realization.lexicalizers import form_key, placeholder_tag
 from ..realization.sources import Sources, number_tokens
 from ..realization.vocabulary import Word
 from ..text import placeholder, tokenize
+from .denoise import misses_copied_value, rare_words, relabelled
 
 MAX_WORDS = 300
+# A word keeps its capital if it has it this many times as often as not: "italian food" is a slip.
+_SLIP = 5
 SENTENCE_ENDS = (".", "?", "!")
 PUNCTUATION_TAG = "Z:-------------"
 
@@ -58,29 +60,57 @@ def unspoken_slots(domain: Domain, rows: Sequence[Row]) -> Lexicon:
 def make_examples(
     domain: Domain, rows: Sequence[Row], tagged: bool, clean: bool
 ) -> tuple[list[Example], list[Row]]:
-    """The examples, and the rows left out for adding or contradicting a fact."""
-    casing = _usual_casing(tokenize(row.text) for row in rows)
+    """The examples, and the rows left out for adding or contradicting a fact.
+
+    A noisy corpus has its MRs corrected first, and also loses the rows with a likely typo.
+    """
+    noisy = clean and domain.lexicon.noisy
+    texts = [tokenize(row.text) for row in rows]
+    casing = _usual_casing(texts)
+    rare = rare_words(map(str.lower, text) for text in texts) if noisy else set()
     examples, left_out = [], []
-    for row in rows:
-        with located(row.where):
-            reading = domain.read(row.mr, row.text)
-            if clean and reading.faults:
-                left_out.append(row)
-            else:
-                examples.append(Example(row.mr, _template(domain, row, reading, casing, tagged)))
+    for given, tokens in zip(rows, texts, strict=True):
+        with located(given.where):
+            row, reading = given, domain.read(given.mr, given.text)
+            for _ in range(2 if noisy else 0):  # A yes or no takes a second reading.
+                row, reading = relabelled(domain, row, reading)
+            if (clean and reading.faults) or (noisy and misses_copied_value(domain, reading)):
+                left_out.append(given)
+                continue
+            words = _template(domain, row, tokens, reading, casing, tagged)
+        if rare and any(word.text.lower() in rare for word in words):
+            left_out.append(given)
+        else:
+            examples.append(Example(row.mr, words))
     return examples, left_out
 
 
 def _usual_casing(texts: Iterable[list[str]]) -> dict[str, str]:
-    """How each word is written inside a sentence: in lower case, if it ever is."""
-    inside = {b for tokens in texts for a, b in pairwise(tokens) if a not in SENTENCE_ENDS}
-    return {token.lower(): token for token in sorted(inside)}
+    """How each word is written inside a sentence: in lower case, unless that is a rare slip.
+
+    A capital beside another is not counted, as it may be a name's: Café Rouge.
+    """
+    inside: Counter[str] = Counter()
+    alone: Counter[str] = Counter()
+    for tokens in texts:
+        for before, token, after in zip(tokens, tokens[1:], [*tokens[2:], ""], strict=False):
+            if before not in SENTENCE_ENDS:
+                inside[token] += 1
+                if token[0].isupper() and not (before[0].isupper() or after[:1].isupper()):
+                    alone[token] += 1
+    casing = {token.lower(): token for token in sorted(inside)}
+    usual = (token for token, count in alone.items() if count > _SLIP * inside[token.lower()])
+    return casing | {token.lower(): token for token in usual if token.lower() in inside}
 
 
 def _template(
-    domain: Domain, row: Row, reading: Reading, casing: dict[str, str], tagged: bool
+    domain: Domain,
+    row: Row,
+    tokens: list[str],
+    reading: Reading,
+    casing: dict[str, str],
+    tagged: bool,
 ) -> tuple[Word, ...]:
-    tokens = tokenize(row.text)
     if not 0 < len(tokens) <= MAX_WORDS:
         raise InputError(f"the text has {len(tokens)} words; it must have 1 to {MAX_WORDS}")
     analysis: Sequence[tuple[str, str]] = [("", "")] * len(tokens)

@@ -14,11 +14,16 @@ from ..realization.delexicalize import delexicalize_mr, mr_of
 from ..realization.fillers import make_filler
 from ..realization.languages import get_syntax
 from ..realization.vocabulary import Word
+from ..text import placeholder, tokenize
 from .examples import SENTENCE_ENDS, Example
 
 _TRIES = 20
+# The share of listed values that stay as words in an example made to teach copying.
+_KEPT = 0.4
 # In fewer examples than this, most words occur once.
 _ENOUGH = 1000
+# More examples than this add time, and no new kinds of part.
+_PLENTY = 6000
 
 
 @dataclass(frozen=True)
@@ -39,9 +44,10 @@ class Recombiner:
         counts = Counter(word for each in examples for word in each.words if not word.inner)
         # A word that occurs once is often a typo, which recombining would multiply.
         once = {word for word, count in counts.items() if count == 1 and len(examples) >= _ENOUGH}
-        self.examples = [
-            e for e in dict.fromkeys(examples) if once.isdisjoint(e.words) and self._read(e).ok
-        ]
+        distinct = list(dict.fromkeys(examples))
+        if len(distinct) > _PLENTY:
+            distinct = self.random.sample(distinct, _PLENTY)
+        self.examples = [e for e in distinct if once.isdisjoint(e.words) and self._read(e).ok]
         self.known = {word.text: word for word, _ in reversed(counts.most_common())}
         self.tagged = any(word.tag for word in counts)
         self.joints: dict[tuple[str, ...], list[_Joint]] = defaultdict(list)
@@ -50,7 +56,8 @@ class Recombiner:
                 self.joints[key].append(joint)
 
     def recombined(self, count: int) -> list[Example]:
-        """Up to `count` distinct new examples, and one round of topic swaps."""
+        """Up to `count` distinct new examples, and one round of topic swaps and of copying."""
+        count = min(count, _PLENTY)
         seen = {(e.mr.acts, tuple(e.tokens)) for e in self.examples}
         made: list[Example] = []
 
@@ -71,7 +78,38 @@ class Recombiner:
         for example in [*self.examples, *made]:
             for swapped in self._topic_swaps(example):
                 keep(swapped)
+        for example in [*self.examples, *made[:cut]]:
+            keep(self._copying(example))
         return made
+
+    def _copying(self, example: Example) -> Example | None:
+        """The example with placeholders for some listed values, to teach those that are not."""
+        lexicon, tokens, words = self.domain.lexicon, example.tokens, list(example.words)
+        groups = {
+            group.slot: group
+            for group in self.domain.groups(example.mr)
+            if lexicon.slot(group.slot).delexicalize == "unlisted" and len(group.values) == 1
+        }
+        mentions = self._read(example).mentions if groups else ()
+        times = Counter(mention.constraint.slot for mention in mentions)
+        copied = {}
+        for mention in reversed(mentions):
+            slot, value = mention.constraint.slot, mention.constraint.value
+            if slot not in groups or times[slot] > 1 or self.random.random() < _KEPT:
+                continue
+            own = tokenize(value.lower())
+            for start in range(mention.start, mention.end - len(own) + 1):
+                span = slice(start, start + len(own))
+                if [token.lower() for token in tokens[span]] == own:
+                    name, inner = placeholder(slot), tuple(words[span])
+                    words[span] = [Word(name, inner[0].lemma and name, inner[0].tag, inner)]
+                    # With a space after it, the value is spelt the same but is in no list.
+                    copied[slot] = replace(groups[slot], values=(value + " ",))
+                    break
+        if not copied:
+            return None
+        changed = [copied.get(group.slot, group) for group in self.domain.groups(example.mr)]
+        return self._checked(Example(mr_of(example.mr.acts, changed), tuple(words)))
 
     def _read(self, example: Example) -> Reading:
         return self.domain.tracker(delexicalize_mr(self.domain, example.mr)).read(example.tokens)
