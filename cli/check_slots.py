@@ -17,10 +17,20 @@ def check_slots(
     lang: Lang = None,
     lexicon: LexiconFile = None,
     as_json: Json = False,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write a page of highlighted texts.")
+    ] = None,
 ) -> None:
     """Find what texts miss, add or get wrong. Exit status 1 if there is any."""
+    from cznlg.errors import InputError
     from cznlg.evaluation.report import check_slots
 
+    if html and html.exists() and html.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"--html would overwrite {html}, which is not an .html file.")
     report = check_slots(file, outputs, lang, lexicon)
+    if html:
+        html.write_text(
+            report.as_html(f"Slot check of {(outputs or file).name}"), "utf-8", "replace"
+        )
     print(json.dumps(report.as_dict(), ensure_ascii=False) if as_json else report)
     raise typer.Exit(bool(report.check.findings))

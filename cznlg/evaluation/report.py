@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..corpora import Row, read_outputs, read_rows, sibling_splits
+from ..mentions import Domain
 from .consistency import LikelyForm, SharedMR, duplicates, likely_forms, shared_mrs
 from .slots import Finding, SlotReport, check_outputs, domain_for
 
@@ -22,6 +23,7 @@ class Report:
     likely_forms: list[LikelyForm] = field(default_factory=list)
     duplicates: list[list[int]] = field(default_factory=list)
     shared_mrs: list[SharedMR] = field(default_factory=list)
+    domain: Domain | None = field(default=None, repr=False, compare=False)
 
     def as_dict(self) -> dict[str, Any]:
         check = self.check
@@ -35,8 +37,14 @@ class Report:
             "shared_mrs": [asdict(mr) for mr in self.shared_mrs],
         }
 
+    def as_html(self, title: str = "Slot check") -> str:
+        """One self-contained page, with the mentions and faults marked in each text."""
+        from .html_report import html_report
+
+        return html_report(self, title)
+
     def __str__(self) -> str:
-        return "\n".join([*self._findings(), *self._notes(), *self._totals()])
+        return "\n".join([*self._findings(), *self.notes(), *self.totals()])
 
     def _findings(self) -> Iterator[str]:
         by_row: dict[int, list[Finding]] = {}
@@ -47,7 +55,7 @@ class Report:
                 yield f"Row {row.number}: " + "; ".join(map(str, by_row[row.number]))
                 yield f"  {row.mr}\n  {text}\n"
 
-    def _notes(self) -> Iterator[str]:
+    def notes(self) -> Iterator[str]:
         for form in self.likely_forms:
             item = f"{form.slot}={form.value}"
             yield f'The lexicon may lack "{form.form}" for {item} ({_rows(form.rows)}).'
@@ -61,7 +69,7 @@ class Report:
         for slot, count in self.check.unchecked.items():
             yield f"Not checked: {count} items of '{slot}', which has no words in the lexicon."
 
-    def _totals(self) -> Iterator[str]:
+    def totals(self) -> Iterator[str]:
         check = self.check
         flagged = len({finding.row for finding in check.findings})
         yield (
@@ -88,7 +96,9 @@ def check_slots(
         given = read_outputs(outputs, rows, lang)
         domain = domain_for(file, rows, lang, lexicon, given.texts)
         firsts = [group[0] for group in given.groups]
-        return Report(check_outputs(domain, firsts, given.texts), firsts, given.texts)
+        return Report(
+            check_outputs(domain, firsts, given.texts), firsts, given.texts, domain=domain
+        )
     domain, texts = domain_for(file, rows, lang, lexicon), [row.text for row in rows]
     others = {
         split: read_rows(path, need_text=False, lang=lang)
@@ -103,4 +113,5 @@ def check_slots(
         likely_forms(domain, rows),
         duplicates(rows),
         shared_mrs(domain, rows, others),
+        domain,
     )

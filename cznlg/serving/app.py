@@ -13,6 +13,7 @@ from ..morphology import Form
 from . import messages, rasa, service
 from .examples import examples
 from .gate import Gate, Json, JsonRoute, refusal
+from .page import pages
 from .worker import Worker
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ def create_app(
     shown = examples(generator)
     # The first text loads the dictionary and compiles the lexicon, which takes seconds.
     generator.domain.inflector.inflect("test", 2)
+    generator.domain.matcher.scan([])
     for mr in shown[:1]:
         generator.generate(mr)
 
@@ -53,6 +55,7 @@ def create_app(
     worker = Worker()
     app.add_middleware(Gate, hosts=hosts)
     app.include_router(_api(generator, responses or {}, worker))
+    app.include_router(pages(generator, shown, worker))
     return app
 
 

@@ -20,6 +20,7 @@ from .messages import MAX_BODY
 ANY_HOST = "*"
 BODY_SECONDS = 30.0
 _DRAIN_SECONDS = 2.0
+_MAX_FIELDS = 100
 _JSON = "application/json"
 _PORT = re.compile(r":\d*$")
 POLICY = (
@@ -162,6 +163,8 @@ def _parse(body: bytes) -> object:
         raise HTTPException(400, f"The body is not valid JSON: {cause}.") from error
     if not isinstance(content, dict):
         raise HTTPException(422, 'The body should be a JSON object, such as {"mr": "..."}.')
+    if len(content) > _MAX_FIELDS:
+        raise HTTPException(422, f"The body has {len(content):,} fields; no request has so many.")
     return content
 
 

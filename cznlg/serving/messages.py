@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
 from pydantic import (
-    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -17,7 +16,6 @@ from pydantic import (
 
 from ..decoding.outputs import Said
 from ..errors import InputError
-from ..evaluation.slots import Finding
 from ..meaning import MAX_CHARACTERS, MAX_ITEMS
 from ..morphology import Form
 from ..text import MAX_TEXT
@@ -48,13 +46,15 @@ def _whole(value: Any) -> Any:
     return value
 
 
-def _within(limit: int, what: str) -> AfterValidator:
+def _within(limit: int, what: str) -> BeforeValidator:
+    """Runs first, since describing each fault of a huge list would take seconds."""
+
     def check(value: Any) -> Any:
-        if len(value) > limit:
+        if isinstance(value, str | list) and len(value) > limit:
             raise ValueError(f"{len(value):,} {what} are over the limit of {limit:,}")
         return value
 
-    return AfterValidator(check)
+    return BeforeValidator(check)
 
 
 def _digits(value: Any) -> Any:
@@ -71,6 +71,8 @@ def cause(error: Mapping[str, Any]) -> str:
     """One of pydantic's errors, as a clause."""
     if error["type"] == "extra_forbidden":
         return "no such field"
+    if error["type"] == "string_unicode":
+        return "a key has a lone surrogate"
     message: str = error["msg"].removeprefix("Value error, ")
     return message[:1].lower() + message[1:]
 
@@ -170,16 +172,23 @@ class GeneratedAll(BaseModel):
 
 class Lexicalized(BaseModel):
     text: str
-    unused: list[str] = Field(description="Slots with a value that the template has no place for.")
+    unused: list[str] = Field(description="Slots with a value that the text does not say.")
 
 
 class InflectedAll(BaseModel):
     results: list[Form]
 
 
+class Problem(BaseModel):
+    kind: str = Field(description="missing, added or wrong")
+    slot: str
+    value: str = Field(description="The MR's value.")
+    text: str = Field(description="What the text says instead.")
+
+
 class Checked(BaseModel):
     ok: bool
-    findings: list[Finding]
+    findings: list[Problem]
     mentions: list[Said]
     unchecked: list[str] = Field(description="Slots for which the lexicon has no words.")
 

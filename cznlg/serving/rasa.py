@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from ..corpora import read_text
 from ..errors import InputError, explain, located, unknown
-from ..meaning import MR, Item, parse_mr
+from ..meaning import MAX_ITEMS, MR, Item, parse_mr
 from ..text import normalize
 from . import messages
 from .examples import stand_in
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ..decoding.generator import Generator
 
 _VARIABLE = re.compile(r"\{(?P<name>[\w.-]+)(?P<optional>\?)?\}")
+_DECIMAL_COMMA = ("cs", "sk", "pl", "de")
 
 
 class _Entry(BaseModel):
@@ -47,6 +48,39 @@ class Response:
 
 
 Responses = Mapping[str, Response]
+
+
+@dataclass(frozen=True, slots=True)
+class _Values:
+    """What a request brings for the variables."""
+
+    given: Mapping[str, Any]
+    lang: str
+
+    def spelt(self, variable: re.Match[str]) -> list[str]:
+        name, value = variable["name"], self.given.get(variable["name"])
+        members = value if isinstance(value, list) else [value]
+        if len(members) > MAX_ITEMS:
+            raise InputError(f"'{name}' has {len(members):,} values; the limit is {MAX_ITEMS}")
+        spelt = [text for member in members if (text := self._spelling(name, member))]
+        if not spelt and not variable["optional"]:
+            raise InputError(f"'{name}' has no value in tracker.slots or arguments")
+        return spelt
+
+    def _spelling(self, name: str, value: object) -> str:
+        match value:
+            case None:
+                return ""
+            case bool():
+                return "yes" if value else "no"
+            case int():
+                return str(value)
+            case float() if math.isfinite(value):
+                # Rasa's float slots hold a count of 3 as 3.0.
+                return f"{value:.15g}".replace(".", "," if self.lang in _DECIMAL_COMMA else ".")
+            case str():
+                return normalize(messages.checked_value(name, value))
+        raise InputError(f"'{name}' should be a text, a number, true or false, or a list of them")
 
 
 def read_responses(path: str | Path) -> Responses:
@@ -96,7 +130,8 @@ def answer(generator: "Generator", responses: Responses, request: messages.Rasa)
     if request.response not in responses:
         raise unknown("response", request.response, responses)
     response = responses[request.response]
-    values = ((request.tracker and request.tracker.slots) or {}) | (request.arguments or {})
+    given = ((request.tracker and request.tracker.slots) or {}) | (request.arguments or {})
+    values = _Values(given, generator.domain.lexicon.lang)
     with located(request.response):
         if isinstance(response.says, MR):
             output = generator.generate(_filled(response.says, values))
@@ -105,11 +140,11 @@ def answer(generator: "Generator", responses: Responses, request: messages.Rasa)
                 raise InputError(f"no text passed the check: {', '.join(output.problems)}")
             text = output.text
         else:
-            text = _VARIABLE.sub(lambda found: ", ".join(_spellings(found, values)), response.says)
+            text = _VARIABLE.sub(lambda found: ", ".join(values.spelt(found)), response.says)
     return {"text": text} | ({"buttons": response.buttons} if response.buttons else {})
 
 
-def _filled(pattern: MR, values: Mapping[str, Any]) -> MR:
+def _filled(pattern: MR, values: _Values) -> MR:
     """Values go into parsed items, so no value can add an item of its own."""
     items = [each for item in pattern.items for each in _items(item, values)]
     if not items:
@@ -118,12 +153,12 @@ def _filled(pattern: MR, values: Mapping[str, Any]) -> MR:
     return read_mr(str(MR(tuple(items))))
 
 
-def _items(item: Item, values: Mapping[str, Any]) -> Iterator[Item]:
+def _items(item: Item, values: _Values) -> Iterator[Item]:
     """One item for each member of a list, and none if an optional variable is unset."""
     if item.value is None:
         yield item
         return
-    spelt = {found[0]: _spellings(found, values) for found in _VARIABLE.finditer(item.value)}
+    spelt = {found[0]: values.spelt(found) for found in _VARIABLE.finditer(item.value)}
     if len(spelt) > 1 and any(len(each) > 1 for each in spelt.values()):
         raise InputError(f"{item.slot} has several variables, so none of them can be a list")
     for members in zip(*spelt.values(), strict=False) if spelt else [()]:
@@ -132,30 +167,3 @@ def _items(item: Item, values: Mapping[str, Any]) -> Iterator[Item]:
 
 def _substituted(pattern: str, chosen: Mapping[str, str]) -> str:
     return _VARIABLE.sub(lambda found: chosen[found[0]], pattern)
-
-
-def _spellings(variable: re.Match[str], values: Mapping[str, Any]) -> list[str]:
-    name, value = variable["name"], values.get(variable["name"])
-    members = value if isinstance(value, list) else [value]
-    if len(members) > messages.MAX_BATCH:
-        raise InputError(f"'{name}' has {len(members):,} values; the limit is {messages.MAX_BATCH}")
-    spelt = [text for member in members if (text := _spelling(name, member))]
-    if not spelt and not variable["optional"]:
-        raise InputError(f"'{name}' has no value in tracker.slots or arguments")
-    return spelt
-
-
-def _spelling(name: str, value: object) -> str:
-    match value:
-        case None:
-            return ""
-        case bool():
-            return "yes" if value else "no"
-        case int():
-            return str(value)
-        case float() if math.isfinite(value):
-            # Rasa's float slots hold a count of 3 as 3.0.
-            return f"{value:.15g}"
-        case str():
-            return messages.checked_value(name, normalize(value))
-    raise InputError(f"'{name}' should be a text, a number, true or false, or a list of them")

@@ -1,6 +1,7 @@
 """Running the service on a port."""
 
 import errno
+import gc
 import ipaddress
 import socket
 import sys
@@ -43,6 +44,8 @@ def serve(
         private = ipaddress.ip_address(address).is_loopback
         hosts = [host, *allow_hosts] if private or allow_hosts else [ANY_HOST]
         app = create_app(api.load(model, lexicon, **decoding), responses, hosts)
+        # What is loaded by now stays, and scanning it for garbage would stall requests.
+        gc.freeze()
         config = uvicorn.Config(
             app,
             log_level="warning",

@@ -10,15 +10,16 @@ from ..decoding.outputs import said_in
 from ..errors import InputError, located, unknown
 from ..evaluation.slots import check_outputs
 from ..meaning import MR, parse_mr
+from ..mentions import Domain
 from ..morphology import Form, Morphology, parse_case
-from ..realization.delexicalize import is_delexicalized
-from ..text import normalize
+from ..text import normalize, tokenize
 from . import messages
 
 if TYPE_CHECKING:
     from ..decoding.generator import Generator
 
 Reply = dict[str, Any]
+_LISTING_DETECTORS = {"exact", "synonyms", "inflection"}
 
 
 def read_mr(text: str) -> MR:
@@ -49,15 +50,11 @@ def generate(generator: "Generator", request: messages.Generate) -> Reply:
 
 
 def lexicalize(generator: "Generator", request: messages.Lexicalize) -> Reply:
-    domain, mr = generator.domain, read_mr(request.mr)
-    realized = generator.realizer.lexicalize(mr, request.template)
-    filled = {each.slot for each in realized.filled}
-    unused = [
-        group.slot
-        for group in domain.groups(mr)
-        if group.values and group.slot not in filled and is_delexicalized(domain, group.slot)
-    ]
-    return {"text": realized.text, "unused": unused}
+    mr = read_mr(request.mr)
+    text = generator.realizer.lexicalize(mr, request.template).text
+    missing = generator.domain.read(mr, text).missing
+    unused = (each.slot for each in missing if each.role == "value" and not each.implied)
+    return {"text": text, "unused": [*dict.fromkeys(unused)]}
 
 
 def inflect(generator: "Generator", request: messages.Inflect) -> Reply:
@@ -84,11 +81,22 @@ def inflect(generator: "Generator", request: messages.Inflect) -> Reply:
 
 def check(generator: "Generator", request: messages.Check) -> Reply:
     mr, text = read_mr(request.mr), unicodedata.normalize("NFC", request.text)
-    domain = generator.domain
+    domain = _reading(generator.domain, text)
     report = check_outputs(domain, [Row(mr)], [text])
     return {
         "ok": not report.findings,
-        "findings": [*map(asdict, report.findings)],
+        "findings": [
+            messages.Problem(**asdict(finding)).model_dump() for finding in report.findings
+        ],
         "mentions": [*map(asdict, said_in(text, domain.read(mr, text)))],
         "unchecked": [*report.unchecked],
     }
+
+
+def _reading(domain: Domain, text: str) -> Domain:
+    """A detector that analyses words has seen only the model's, and this text may have others."""
+    lexicon, words = domain.lexicon, tokenize(text)
+    used = {name for slot in (lexicon.slot(""), *lexicon.slots.values()) for name in slot.detectors}
+    if used <= _LISTING_DETECTORS or domain.words.issuperset(filter(str.isalpha, words)):
+        return domain
+    return Domain(lexicon, words)
