@@ -7,7 +7,9 @@ import typer
 
 from .options import Json, Lang, LexiconFile
 
-app = typer.Typer(help="Count, deduplicate, split and expand a corpus.", no_args_is_help=True)
+app = typer.Typer(
+    help="Count, split and expand a corpus, or draft its lexicon.", no_args_is_help=True
+)
 
 Data = Annotated[str, typer.Argument(metavar="NAME|PATH", help="A corpus, a folder or a file.")]
 File = Annotated[Path, typer.Argument(help="A corpus file.")]
@@ -109,3 +111,32 @@ def forms(
     from cznlg.curation import write_forms
 
     print(write_forms(data, out, lang=lang, lexicon=lexicon, overwrite=overwrite))
+
+
+@app.command()
+def draft(
+    data: Data,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The new lexicon.")] = Path(
+        "lexicon.toml"
+    ),
+    lang: Lang = None,
+    lexicon: LexiconFile = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Draft a lexicon from the texts, and say which rows are wrong."""
+    from cznlg.curation import write_draft
+
+    print(write_draft(data, out, lang=lang, lexicon=lexicon, overwrite=overwrite))
+    typer.echo(f"Wrote {out}.", err=True)
+
+
+@app.command()
+def example(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="A .csv file.")] = Path("vlaky.csv"),
+    overwrite: Overwrite = False,
+) -> None:
+    """Write the tutorial's spreadsheet: 202 Czech sentences about trains."""
+    from cznlg.curation import write_example
+
+    write_example(out, overwrite=overwrite)
+    typer.echo(f"Wrote {out}.", err=True)

@@ -10,9 +10,16 @@ from ..errors import InputError
 MAX_BYTES = 200_000_000
 STDIN = "-"
 
-# The code pages cannot be told apart reliably (£ in one is Ł in the other), so the language picks.
-_WINDOWS_1250 = (None, "cs", "sk", "pl", "hu", "sl", "hr", "ro")
-_BINARY = re.compile(r"[\x00-\x08\x0e-\x19]")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+_CENTRAL, _WESTERN = ("cp1250",), ("cp1252",)
+# A few words are too little to tell code pages apart (č in one is è in another), so a known
+# language leaves only its own.
+_CODE_PAGES = {
+    "": (*_CENTRAL, *_WESTERN),
+    **dict.fromkeys(("cs", "sk", "pl", "hu", "sl", "hr", "ro"), _CENTRAL),
+    **dict.fromkeys(("en", "de", "fr", "es", "it", "pt", "nl"), _WESTERN),
+}
+_ALL_PAGES = tuple(f"cp{page}" for page in range(1250, 1259))
 _LINE_END = re.compile(r"\r{1,2}\n|\r")  # Python's csv module leaves \r\r\n on Windows
 
 
@@ -45,30 +52,22 @@ def read_bytes(path: str | Path) -> bytes:
 
 def decode(data: bytes, source: str, lang: str | None = None) -> str:
     """Text with composed accents and `\\n` line ends."""
-    from charset_normalizer import from_bytes
+    import chardet
 
-    page = 1250 if lang in _WINDOWS_1250 else 1252
-    # These options turn the letter statistics off. They misjudge short files and MR punctuation,
-    # and whether the bytes decode at all is enough to choose among three encodings.
-    match = from_bytes(
-        data,
-        cp_isolation=["utf_8", "utf_16", f"cp{page}"],
-        steps=1,
-        chunk_size=1,
-        threshold=10.0,
-        preemptive_behaviour=False,
-    ).best()
-    if match is None or _BINARY.search(text := str(match)):
-        raise InputError(
-            f"{source} is not text in UTF-8, UTF-16 or Windows-{page}; save it as UTF-8"
-        )
+    pages = _CODE_PAGES.get(lang or "", _ALL_PAGES)
+    encoding = chardet.detect(
+        data, max_bytes=len(data), include_encodings=(*_UNICODE, *pages), no_match_encoding=None
+    )["encoding"]
+    if encoding is None:
+        raise InputError(f"{source} is not text in a known encoding; save it as UTF-8")
+    text = data.decode(encoding)
     return unicodedata.normalize("NFC", _LINE_END.sub("\n", text) if "\r" in text else text)
 
 
 def read_text(path: str | Path, lang: str | None = None) -> str:
     """A text file as Excel or Notepad saved it; `-` is standard input.
 
-    `lang` matters only for a file that is not Unicode, which is otherwise read as Windows-1250.
+    `lang` matters only for a file that is not Unicode, whose code page it narrows.
     """
     return decode(read_bytes(path), source_name(path), lang)
 

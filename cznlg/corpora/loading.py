@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
-from .files import read_text
+from .files import STDIN, read_text
+from .language import likely_language
 from .named import NamedCorpus, named_corpora
 from .reading import read_rows, tgen_pair
 from .rows import Corpus, Row
@@ -67,6 +68,7 @@ def recognise(
 
     A `lang` that the user gave rules out the corpora in other languages. `surely` asks for all of
     a corpus's slots, as training does, which would otherwise learn another domain's patterns.
+    Any other file's language is its lexicon's, or else is told from its texts.
     """
     path = Path(path)
     beside = [path.parent / name for name in (SURFACE_FORMS, LEXICON) if path.is_file()]
@@ -77,8 +79,10 @@ def recognise(
         rows, candidates, all_of_them=own_lexicon or surely
     )
     if corpus is None:
-        lang = _declared_lang(path.parent / LEXICON) if own_lexicon else None
-        return Recognised(None, lang, tuple(beside)) if beside else None
+        found = _declared_lang(path.parent / LEXICON) if own_lexicon else None
+        if path.is_file() or str(path) == STDIN:
+            found = found or (None if lang else likely_language(rows))
+        return Recognised(None, found, tuple(beside)) if beside or found else None
     if corpus.forms and path.parent / corpus.forms not in beside:
         beside[:0] = filter(None, [corpus.find(corpus.forms)])
     own = [file.resolve() for file in beside]

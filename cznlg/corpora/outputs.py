@@ -51,19 +51,31 @@ def read_outputs(path: str | Path, rows: Sequence[Row], lang: str | None = None)
 def align_outputs(texts: Sequence[str], rows: Sequence[Row], source: str = "the list") -> Outputs:
     """Pair texts with their references, by the rule of `read_outputs`."""
     texts = [normalize(text) for text in texts]
-    if len(texts) == len(rows):
-        return Outputs(texts, [(row,) for row in rows])
     groups: dict[MR, list[Row]] = {}
     for row in rows:
         groups.setdefault(row.mr, []).append(row)
-    if len(texts) == len(groups):
-        return Outputs(texts, [tuple(group) for group in groups.values()])
+    # An empty line is an empty output, unless only leaving them out gives a count that fits.
+    for kept in (texts, *_without_blanks(texts, {len(rows), len(groups)})):
+        if len(kept) == len(rows):
+            return Outputs(kept, [(row,) for row in rows])
+        if len(kept) == len(groups):
+            return Outputs(kept, [tuple(group) for group in groups.values()])
     empty = texts.count("")
     raise InputError(
         f"{source} has {len(texts)} outputs{f' ({empty} of them empty lines)' if empty else ''}, "
         f"but {rows[0].source if rows else 'the corpus'} has {len(rows)} rows and "
         f"{len(groups)} distinct MRs; give one output for each row or for each distinct MR"
     )
+
+
+def _without_blanks(texts: list[str], counts: set[int]) -> list[list[str]]:
+    """The texts without all their empty lines or, failing that, without those at the end."""
+    filled = [text for text in texts if text]
+    end = max((i for i, text in enumerate(texts, 1) if text), default=0)
+    if len(filled) in counts:
+        # Three texts, an empty output, one more text and a last empty line could also be five.
+        return [] if end in counts - {len(filled)} else [filled]
+    return [texts[:end]]
 
 
 def _output_table(document: Document) -> Table | None:

@@ -1,6 +1,7 @@
-"""Tools for building a corpus: statistics, deduplication, splitting, expansion and form lists."""
+"""Tools for building a corpus: statistics, splitting, expansion, form lists and drafts."""
 
 from .dedup import dedup_corpus, deduplicate
+from .drafting import write_draft, write_example
 from .expand import Expansion, expand_corpus, expand_rows
 from .forms import FormList, build_forms, write_forms
 from .split import split_corpus, split_rows
@@ -18,5 +19,7 @@ __all__ = [
     "expand_rows",
     "split_corpus",
     "split_rows",
+    "write_draft",
+    "write_example",
     "write_forms",
 ]

@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from ..corpora import read_text
+from ..corpora.language import LikelyLanguage
 from ..errors import InputError, explain, located
 from ..morphology import parse_case
 from ..text import normalize
@@ -20,8 +21,11 @@ from .lexicon import Lexicon, act_name
 def load_lexicon(lang: str | None, paths: Iterable[Path] = (), default: str = "") -> Lexicon:
     """The language's own lexicon, with each file laid over it in turn.
 
-    The language is `lang`, else the one that the files name, else `default`.
+    The language is `lang`, else the one that the files name, else `default`. A `lang` that was
+    only told from the texts takes the place of `default`.
     """
+    if isinstance(lang, LikelyLanguage):
+        lang, default = None, str(lang)
     layers = [read_lexicon(path, lang) for path in paths]
     lang = lang or next((layer.lang for layer in reversed(layers) if layer.lang), default)
     if not lang:

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 from ..corpora import Corpus, Row
 from ..errors import InputError
+from ..evaluation.consistency import review_rows
 from ..mentions import Domain, Lexicon
 from ..realization.delexicalize import delexicalize_mr
 from ..settings import Settings
 from ..text import tokenize
 from .examples import Example, attested_forms, make_examples, unspoken_slots
+from .grafting import grafted
 from .loop import Run
 from .patterns import pattern_rows
 from .recombine import Recombiner
@@ -19,6 +21,8 @@ _LISTED = 10
 # Recombined examples made for each real one; an epoch draws only some of them.
 _RECOMBINED, _MOST_RECOMBINED = 1.5, 20_000
 _COMPOSED = 3000
+# A corpus this small, with no patterns, gets grafted examples in their place.
+_SMALL, _GRAFTED = 400, 3
 
 
 @dataclass(frozen=True)
@@ -41,11 +45,17 @@ def usable_rows(
         rows = random.Random(settings.seed).sample(rows, len(rows))[:count]
     words = {token for row in rows + dev_rows for token in tokenize(row.text)}
     if settings.detectors:
-        lexicon = lexicon.with_detectors(settings.detectors)
+        unchecked = {name: slot for name, slot in lexicon.slots.items() if not slot.detectors}
+        lexicon = lexicon.with_detectors(settings.detectors).merged(Lexicon(slots=unchecked))
     unspoken = unspoken_slots(Domain(lexicon, words), rows)
     for slot in unspoken.slots:
         run.say(f"No lexicon lists the words for the values of '{slot}', so it goes unchecked.")
     domain = Domain(lexicon.merged(unspoken), words)
+    if not lexicon.noisy:  # There the MRs are corrected instead.
+        review = review_rows(domain, [*rows, *dev_rows], settings.clean)
+        run.say(str(review))
+        stray = {each.row for each in review.verdicts if each.stray and settings.clean}
+        rows, dev_rows = ([row for row in part if row not in stray] for part in (rows, dev_rows))
     if not dev_rows:
         rows, dev_rows = _split(domain, rows)
     return domain, rows, dev_rows
@@ -55,7 +65,8 @@ def prepare(corpus: Corpus, lexicon: Lexicon, settings: Settings, run: Run) -> P
     domain, rows, dev_rows = usable_rows(corpus, lexicon, settings, run)
     tagged = settings.mode == "lemma-tag"
     train, faulty = make_examples(domain, rows, tagged, settings.clean)
-    report_left_out(run, faulty, "add or contradict a fact, as `cznlg check-slots` shows")
+    if lexicon.noisy:
+        report_left_out(run, faulty, "contradict their MRs, or have a likely typo")
     if not train:
         raise InputError(f"{corpus.train[0].source} has no row with a text that fits its MR.")
     dev = make_examples(domain, dev_rows, tagged, settings.clean)[0] or train
@@ -67,6 +78,8 @@ def prepare(corpus: Corpus, lexicon: Lexicon, settings: Settings, run: Run) -> P
     if settings.composed:
         made = pattern_rows(domain, rows, _COMPOSED, settings.seed)
         composed = make_examples(domain, made, tagged, clean=True)[0]
+        if not composed and len(train) < _SMALL:
+            composed = grafted(domain, train, _GRAFTED * len(train), settings.seed)
     return Prepared(domain, train, recombined, composed, dev)
 
 

@@ -3,7 +3,6 @@
 import hashlib
 import os
 import shutil
-import sys
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -13,6 +12,8 @@ from ..decoding.generator import Generator
 from ..errors import InputError
 from ..mentions import Lexicon
 from ..settings import Settings
+from .draft import Draft, draft_lexicon
+from .draft_file import save_draft
 from .folder import FORMAT, MANIFEST, save_model
 from .loop import Run
 from .trainer import train_generator
@@ -28,8 +29,14 @@ def train_into(
     overwrite: bool = False,
     progress: bool = True,
 ) -> Generator:
-    """Train and save. Checkpoints lie beside `out` until the model is safely in it."""
+    """Train and save. Checkpoints lie beside `out` until the model is safely in it.
+
+    Slots that the lexicon does not list get a drafted one, which is saved with the model.
+    """
     _check_free(out, overwrite)
+    chosen = lexicon.with_detectors(settings.detectors) if settings.detectors else lexicon
+    if draft := draft_lexicon(chosen, corpus):
+        lexicon = lexicon.merged(draft.lexicon)
     folder = Path(os.path.realpath(out))
     # A mounted volume may be all that can be written.
     beside = not folder.exists() or os.access(folder.parent, os.W_OK)
@@ -38,15 +45,20 @@ def train_into(
     try:
         work.mkdir(parents=True, exist_ok=True)
         with FileLock(partial / "lock", timeout=0):
-            if progress and any(work.iterdir()):
-                print("Resuming an interrupted run.", file=sys.stderr)
+            run = Run(work, progress)
+            if any(work.iterdir()):
+                run.say("Resuming an interrupted run.")
+            if draft:
+                run.say(str(draft))
             try:
-                generator = train_generator(corpus, lexicon, settings, Run(work, progress))
+                generator = train_generator(corpus, lexicon, settings, run)
             except InputError:
                 if not any(partial.glob("*/*")):
                     shutil.rmtree(partial, ignore_errors=True)
                 raise
             save_model(generator, out)
+            if draft:
+                _save_draft(draft, out, run)
     except Timeout as error:
         raise InputError(f"Another run is training into {out}.") from error
     except OSError as error:
@@ -56,6 +68,19 @@ def train_into(
         ) from error
     shutil.rmtree(partial, ignore_errors=True)
     return generator
+
+
+def _save_draft(draft: Draft, out: Path, run: Run) -> None:
+    path, edited = save_draft(draft, out)
+    if draft.partial:
+        run.say(f"The draft is in {path}. To change it, copy its tables into your own lexicon.")
+        return
+    for each in edited:
+        run.say(f"{each} has edits, so it is kept. This run did not use it.")
+    run.say(
+        f"The drafted lexicon is in {path}. To change it, edit it and train again "
+        f"with --lexicon {path} --overwrite."
+    )
 
 
 def _check_free(out: Path, overwrite: bool) -> None:
