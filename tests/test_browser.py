@@ -98,6 +98,11 @@ def test_markup_in_a_value_or_an_error_stays_text_on_the_page(page, url):
     assert page.locator("img, script").count() == 0
 
 
+def test_names_with_opposite_facts_are_each_explained(page, url):
+    submit(page, url, "inform(name=Duha,parking=yes,name=Orion,parking=no)")
+    assert page.locator("[open] mark[data-label=name]").all_inner_texts() == ["Duha", "Orion"]
+
+
 def test_the_page_fits_a_narrow_screen(page, url):
     page.set_viewport_size({"width": 320, "height": 640})
     for mr in (LONG, f"inform(name={'W' * 80},area=Zlín)"):

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from cznlg import parse_mr
 from cznlg.decoding.explain import flag_matrix, form_choices
-from cznlg.decoding.outputs import Output
+from cznlg.decoding.outputs import Output, Said
 from cznlg.evaluation.highlight import highlight
 from cznlg.mentions import Domain, load_lexicon
 from cznlg.mentions.lexicon_files import packaged_lexicon
@@ -44,6 +44,12 @@ def test_a_form_is_explained_by_its_case_and_the_word_that_decides_it(domain):
 def test_a_form_that_grammar_would_not_choose_is_not_explained_away(domain):
     area = choices(domain, MR, "Ananta je v Karlínem.")[1]
     assert not area.case and "Grammar alone would write “Karlíně”" in area.why
+
+
+def test_grammar_gets_no_credit_when_it_is_off(domain):
+    output = Output("V Karlíně.", True, (Said("area", "Karlín", "Karlíně", 2, 9, "rules"),))
+    [area] = form_choices(Realizer(domain, grammar=False), MR, output)
+    assert area.why.startswith("Grammar is off") and not area.cue
 
 
 def test_mentions_additions_and_contradictions_are_told_apart(domain):

@@ -22,6 +22,7 @@ _SOURCES = {
 }
 # How many words away the one that decides a form is looked for.
 _REACH = 4
+_RIVALS_NAMED = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +39,7 @@ class FormChoice:
     cue: str = ""
     # The forms that grammar allows here; none for a value that has no forms to choose from.
     fitting: tuple[str, ...] = ()
+    grammar: bool = True
 
     @property
     def why(self) -> str:
@@ -45,14 +47,18 @@ class FormChoice:
 
     def _reasons(self) -> Iterator[str]:
         rivals = [form for form in self.fitting if _key(form) != _key(self.text)]
-        others = ", ".join(f"“{form}”" for form in rivals)
+        others = ", ".join(f"“{form}”" for form in rivals[:_RIVALS_NAMED])
+        if len(rivals) > _RIVALS_NAMED:
+            others += f" and {len(rivals) - _RIVALS_NAMED} more"
         if self.cue:
             yield f"The word “{self.cue}” decides it."
         if not self.source:
             yield "The network wrote it, and the lexicon counts it as this value."
         if not self.fitting:
-            if self.source:
+            if self.source and self.grammar:
                 yield "The value has no other form."
+            elif self.source:
+                yield "Grammar is off, so the lexicalizer alone chose it."
         elif len(rivals) == len(self.fitting):
             yield f"Grammar alone would write {others} here."
         elif not rivals:
@@ -90,7 +96,13 @@ def form_choices(realizer: Realizer, mr: MR, output: Output) -> list[FormChoice]
     choices = []
     for mention, said in zip(reading.mentions, said_in(output.text, reading), strict=True):
         if mention.constraint.role == "value" and mention.constraint.polarity is None:
-            choice = FormChoice(said.slot, said.value, said.text, sources.get(said.start, ""))
+            choice = FormChoice(
+                said.slot,
+                said.value,
+                said.text,
+                sources.get(said.start, ""),
+                grammar=realizer.grammar,
+            )
             if realizer.grammar and mention.start in places:
                 choice = _by_grammar(choice, realizer.syntax, pieces, places[mention.start])
             choices.append(choice)

@@ -14,6 +14,7 @@ from ..decoding.outputs import Output
 from ..errors import InputError
 from ..evaluation.highlight import Highlighted, highlight, templates
 from ..meaning import MR
+from ..mentions.constraints import by_subject
 from .gate import POLICY
 from .service import read_mr
 from .worker import Worker
@@ -44,8 +45,18 @@ class Shown:
     flags: FlagMatrix
 
 
-def explained(generator: "Generator", typed: str) -> list[Shown]:
-    mr, domain = read_mr(typed), generator.domain
+def explained(generator: "Generator", mr: MR) -> list[list[Shown]]:
+    """The MR's texts or, where its subjects disagree on a yes or no, those of each subject."""
+    generator.validate(mr)
+    try:
+        generator.domain.tracker(mr)
+    except InputError:
+        return [_texts(generator, part) for part in by_subject(mr, generator.domain.lexicon)]
+    return [_texts(generator, mr)]
+
+
+def _texts(generator: "Generator", mr: MR) -> list[Shown]:
+    domain = generator.domain
     # Alternatives may come from a wider search, and the first text should be /generate's.
     outputs = (generator.generate(mr), *generator.alternatives(mr, TEXTS_ON_PAGE))
     distinct = {output.text: output for output in outputs}
@@ -66,13 +77,13 @@ def pages(generator: "Generator", examples: Sequence[MR], worker: Worker) -> API
     lexicon = generator.domain.lexicon
 
     def render(mr: str) -> Response:
-        texts, error = [], ""
+        subjects, error = [], ""
         try:
-            texts = explained(generator, mr) if mr.strip() else []
+            subjects = explained(generator, read_mr(mr)) if mr.strip() else []
         except InputError as cause:
             error = str(cause)
         html = environment.get_template("page.html").render(
-            mr=mr, texts=texts, error=error, examples=[*map(str, examples)], lexicon=lexicon
+            mr=mr, subjects=subjects, error=error, examples=[*map(str, examples)], lexicon=lexicon
         )
         return HTMLResponse(html, 422 if error else 200)
 

@@ -97,6 +97,6 @@ def _reading(domain: Domain, text: str) -> Domain:
     """A detector that analyses words has seen only the model's, and this text may have others."""
     lexicon, words = domain.lexicon, tokenize(text)
     used = {name for slot in (lexicon.slot(""), *lexicon.slots.values()) for name in slot.detectors}
-    if used <= _LISTING_DETECTORS or domain.words.issuperset(filter(str.isalpha, words)):
+    if used <= _LISTING_DETECTORS or domain.words.issuperset(w for w in words if w.isalpha()):
         return domain
     return Domain(lexicon, words)
