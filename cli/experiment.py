@@ -8,7 +8,8 @@ import typer
 
 def experiment(
     config: Annotated[
-        str, typer.Argument(metavar="CONFIG", help="A TOML file, or the packaged tgen-paper.")
+        str,
+        typer.Argument(metavar="CONFIG", help="A TOML file, or a packaged one such as tgen-paper."),
     ],
     out: Annotated[
         Path | None,

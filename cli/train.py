@@ -13,13 +13,17 @@ def train(
     lang: Lang = None,
     data: Annotated[
         str | None,
-        typer.Option(metavar="NAME|PATH", help="cs-restaurant, sample, or your file or folder."),
+        typer.Option(metavar="NAME|PATH", help="A named corpus, or your file or folder."),
     ] = None,
     mode: Annotated[
         str | None, typer.Option(metavar="word-forms|lemma-tag", help="What the decoder writes.")
     ] = None,
     model: Annotated[
-        str | None, typer.Option(metavar="mf|tgen", help="Mention Flags, or the TGen baseline.")
+        str | None,
+        typer.Option(
+            metavar="mf|tgen|HUB_NAME|PATH",
+            help="Mention Flags, the TGen baseline, or a pretrained T5.",
+        ),
     ] = None,
     lexicalizer: Annotated[
         str | None, typer.Option(metavar="random|frequent|rnnlm", help="What picks a value's form.")

@@ -15,7 +15,9 @@ from cznlg.mentions import Domain, Lexicon, load_lexicon
 from cznlg.mentions.lexicon_files import packaged_lexicon
 from cznlg.models.network import Network
 from cznlg.models.tgen import Seq2Seq
-from cznlg.models.transformer import FlagAttention, Shape, Transformer
+from cznlg.models.attention import FlagAttention
+from cznlg.models.shape import Shape
+from cznlg.models.transformer import Transformer
 from cznlg.realization.vocabulary import END, START, Vocabulary, Word
 
 
@@ -27,7 +29,9 @@ class Scripted(Network):
         self.anchor = torch.nn.Parameter(torch.zeros(1))
         self.logits, self.fed = logits, {}
 
-    def start(self, source):
+    tokens = None
+
+    def start(self, source, beam, needed):
         self.prefixes = [[()] for _ in source]
         return self
 
@@ -82,7 +86,7 @@ def test_flags_built_step_by_step_equal_those_built_for_training(restaurants, fo
     from cznlg.models.inventory import Inventory
     from cznlg.realization.sources import Sources
     from cznlg.settings import preset
-    from cznlg.training.batches import Pair, Tensors
+    from cznlg.training.batches import Pair, TemplateTensors
 
     tagged = folder == "lemma-tag"
     mr = "inform(name='Zlatá hruška',kids_allowed=no,price_range=dont_care,food=Thai)"
@@ -90,7 +94,7 @@ def test_flags_built_step_by_step_equal_those_built_for_training(restaurants, fo
     words = tuple(Word(w, w[:3], w[3:]) if tagged else Word(w) for w in text.split())
     vocabulary = (Vocabulary.of_lemmas if tagged else Vocabulary.of_forms)(words)
     source = Sources(restaurants, preset(delexicalize=False))(parse_mr(mr))
-    tensors = Tensors([Pair(source, words)], restaurants, vocabulary, Inventory([], []))
+    tensors = TemplateTensors([Pair(source, words)], restaurants, vocabulary, Inventory([], []))
     training = tensors.batch([0], torch.device("cpu"))[2][0].tolist()
     assert fed_flags(restaurants, mr, text, tagged) == training
     assert (training[0], training[-1]) == ([0, 1, 1, 1, 1], [0, 2, 2, 2, 2])
@@ -117,7 +121,7 @@ def test_cheap_flag_attention_equals_the_papers_formula():
     layer = FlagAttention(Shape(1, 1, width=16, heads=2))
     x, items, flags = torch.randn(3, 5, 16), torch.randn(3, 4, 16), torch.randint(3, (3, 5, 4))
     mask = torch.tensor([[1, 1, 1, 1], [1, 1, 0, 0], [1, 0, 0, 0]]).bool()[:, None, None]
-    keys, values = layer.memorize(items)
+    keys, values = layer.project(items).view(3, 4, 4, 8).transpose(1, 2).chunk(2, 1)
     # The target x source x width tensors, which the layer never builds.
     full_keys = keys[:, :, None] + layer.flag_keys[flags][:, None]
     full_values = values[:, :, None] + layer.flag_values[flags][:, None]
@@ -125,18 +129,20 @@ def test_cheap_flag_attention_equals_the_papers_formula():
     scores = (queries[:, :, :, None] * full_keys).sum(-1) / math.sqrt(8)
     weights = scores.masked_fill(~mask, -math.inf).softmax(-1)
     expected = layer.out((weights[..., None] * full_values).sum(3).transpose(1, 2).flatten(2))
-    torch.testing.assert_close(layer(x, (keys, values), mask, flags), expected)
+    cheap = layer(x, layer.memorize(items), mask.float().log(), flags)
+    torch.testing.assert_close(cheap, expected)
 
 
 @pytest.mark.parametrize("architecture", ["mf", "tgen"])
-def test_cached_steps_equal_a_whole_pass_after_reordering(architecture):
+@pytest.mark.parametrize("beam", [2, 64])
+def test_cached_steps_equal_a_whole_pass_after_reordering(architecture, beam):
     torch.manual_seed(0)
     model = Transformer(Shape(9, 11, 16)) if architecture == "mf" else Seq2Seq(9, 11, 16, 0.1)
     model.eval()
     source = torch.randint(1, 9, (2, 3, 5))
     source[1, 2] = 0
     flags = torch.randint(3, (1, 3, 3))
-    steps = model.start(source)
+    steps = model.start(source, beam)
     steps.step(torch.full((2, 1), START), flags[:, :1].expand(2, 1, 3))
     steps.select(torch.tensor([0, 1]), torch.zeros(2, 2, dtype=torch.long))
     steps.step(torch.tensor([[3, 4], [5, 6]]), flags[:, 1:2].expand(2, 2, 3))
@@ -170,6 +176,20 @@ def test_the_guard_makes_any_model_say_all_and_add_nothing(restaurants, seed, mr
         tokens = [word.text for word in vocabulary.decode(result.tokens)]
         assert tracker.read(tokens).ok
         assert tokens.count("X-name") <= 1
+
+
+@pytest.mark.parametrize("banks", ["grid", "constrained"])
+def test_banked_search_says_everything_with_no_guard_and_an_unwilling_model(restaurants, banks):
+    vocabulary = Vocabulary.of_forms(map(Word, ["X-name", "X-area", "X-food", *"abcdefghijkl"]))
+    # It would never choose a placeholder: they are not even among its likeliest tokens.
+    logits = [-30.0 * token.startswith("X-") for token in vocabulary.tokens]
+    logits[END] = 3
+    tracker = restaurants.tracker(parse_mr("inform(name=X-name,area=X-area,food=X-food)"))
+    guards = [Guard(tracker, vocabulary, enforce=False)]
+    results = search(Scripted(lambda _: logits), blank(tracker), guards, 3, banks=banks)[0]
+    texts = [[word.text for word in vocabulary.decode(each.tokens)] for each in results]
+    assert len({tuple(text) for text in texts}) == 3
+    assert all(sorted(text) == ["X-area", "X-food", "X-name"] for text in texts)
 
 
 def test_without_the_guard_an_incomplete_text_may_end(restaurants):

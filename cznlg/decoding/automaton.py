@@ -1,6 +1,7 @@
 """What search needs of a guard, whatever the decoder's tokens are."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 from itertools import product
 
 from ..mentions import Constraint, Tracker
@@ -46,10 +47,14 @@ class Automaton:
         """What may have to come before a phrase: a yes or no needs a clause of its own."""
         raise NotImplementedError
 
-    @property
+    @cached_property
     def needed(self) -> Collection[int]:
         """The tokens that a shortlist of the vocabulary must have for this input."""
         return ()
+
+    def loops(self, written: tuple[int, ...], token: int) -> bool:
+        """Whether a token, written before, would finish saying the last words a second time."""
+        return False
 
     def follow(self, node: int, tokens: Sequence[int]) -> int:
         for token in tokens:

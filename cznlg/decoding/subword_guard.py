@@ -76,10 +76,17 @@ class SubwordGuard(Automaton):
             if tokens := self.vocabulary.spell(lead, True):
                 yield [token for token in tokens if self.vocabulary.piece(token) != b" "]
 
-    @property
+    @cached_property
     def needed(self) -> Collection[int]:
         phrases = map(self._phrases, self._concepts())
         return frozenset().union(*map(self.vocabulary.tokens_of, phrases))
+
+    def loops(self, written: tuple[int, ...], token: int) -> bool:
+        period = written[::-1].index(token) + 1
+        # Letters repeat in ordinary words, and a value may repeat anything: 777 777 777.
+        short = period < (_BYTES_PER_WORD if self.vocabulary.bytewise else 1)
+        repeats = written[1 - 2 * period : -period] == written[len(written) + 1 - period :]
+        return repeats and not short and token not in self.needed
 
     def training_flags(self, tokens: Sequence[int]) -> list[bytes]:
         """The flags before the first token and after each. What is never met is never pending."""

@@ -17,6 +17,7 @@ COLUMNS = {
     "bleu_by_mr": Column("BLEU by MR"),
     "placeholder_ser": Column("Placeholder SER"),
     "ser": Column("SER"),
+    "met": Column("Met %"),
     "values_mentioned": Column("Values %"),
     "train_seconds": Column("Training s", 0),
 }

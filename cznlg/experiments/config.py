@@ -40,6 +40,8 @@ class Experiment:
     lexicon: Path | None
     split: Literal["test", "dev"]
     references: Literal["row", "mr"]
+    # How many of the split's MRs are scored, evenly spread; 0 for all.
+    sample: int
     seeds: tuple[int, ...]
     variants: tuple[Variant, ...]
     baseline: str | None
@@ -69,6 +71,7 @@ class _Config(_Section):
     lexicon: str | None = None
     split: Literal["test", "dev"] = "test"
     references: Literal["row", "mr"] = "row"
+    sample: int = Field(0, ge=0)
     seeds: list[int] = Field([1], min_length=1)
     preset: str = "default"
     settings: dict[str, Any] = {}
@@ -125,6 +128,7 @@ def _experiment(config: _Config, path: Path) -> Experiment:
         path.parent / config.lexicon if config.lexicon else None,
         config.split,
         config.references,
+        config.sample,
         tuple(config.seeds),
         variants,
         config.baseline,

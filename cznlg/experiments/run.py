@@ -68,7 +68,7 @@ def run_experiment(
 def _bench(experiment: Experiment, out: Path) -> Bench:
     corpus = load_corpus(experiment.corpus, experiment.lang)
     files = [*corpus.lexicons, *filter(None, [experiment.lexicon])]
-    lexicon, splits = load_lexicon(corpus.lang, files), _splits(corpus)
+    lexicon, splits = load_lexicon(corpus.lang, files), _splits(corpus, experiment)
     if experiment.split not in splits:
         raise InputError(
             f"{experiment.corpus} has no {experiment.split} split with texts to score."
@@ -78,12 +78,20 @@ def _bench(experiment: Experiment, out: Path) -> Bench:
     for row in {row.mr: row for rows in splits.values() for row in rows}.values():
         with located(row.where):
             domain.groups(row.mr)
-    return Bench(corpus, lexicon, Store.of(out, corpus, files), splits)
+    return Bench(corpus, lexicon, Store.of(out, corpus, files, splits), splits)
 
 
-def _splits(corpus: Corpus) -> dict[str, tuple[Row, ...]]:
-    splits = {"dev": corpus.dev, "test": corpus.test}
-    return {name: rows for name, rows in splits.items() if any(row.text for row in rows)}
+def _splits(corpus: Corpus, experiment: Experiment) -> dict[str, tuple[Row, ...]]:
+    """The rows to generate for."""
+    splits = {}
+    for name, rows in (("dev", corpus.dev), ("test", corpus.test)):
+        wanted = name == experiment.split or f"{name}_bleu" in experiment.columns
+        if wanted and any(row.text for row in rows):
+            mrs = list(dict.fromkeys(row.mr for row in rows))
+            count = min(experiment.sample or len(mrs), len(mrs))
+            chosen = {mrs[i * len(mrs) // count] for i in range(count)}
+            splits[name] = tuple(row for row in rows if row.mr in chosen)
+    return splits
 
 
 def _write_texts_and_curves(

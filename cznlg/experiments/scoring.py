@@ -57,13 +57,15 @@ def score_runs(
         templates = (
             split.pick(generated.templates) if run.settings.get("delexicalize", True) else lines
         )
+        check = check_outputs(domain, split.rows, lines)
         scores[name].append(result)
         figures[name].append(
             {metric: getattr(result, metric) for metric in (*METRICS, "bleu_by_mr")}
             | {
                 "dev_bleu": _bleu(dev, run.splits["dev"].texts) if dev else None,
                 "placeholder_ser": check_outputs(domain, split.rows, templates).placeholder_ser,
-                "ser": check_outputs(domain, split.rows, lines).ser,
+                "ser": check.ser,
+                "met": 100 - 100 * (check.missing + check.wrong) / max(check.slots, 1),
                 "values_mentioned": values_mentioned(domain, split.rows, lines),
                 "train_seconds": run.train_seconds,
             }

@@ -4,7 +4,7 @@ import gzip
 import hashlib
 import json
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -47,9 +47,13 @@ class Store:
 
     folder: Path
     data: str
+    # The number of rows generated for in each split.
+    sizes: Mapping[str, int]
 
     @classmethod
-    def of(cls, folder: Path, corpus: Corpus, lexicons: Iterable[Path]) -> "Store":
+    def of(
+        cls, folder: Path, corpus: Corpus, lexicons: Iterable[Path], splits: Mapping[str, Sized]
+    ) -> "Store":
         rows = [
             [(str(row.mr), row.text, row.delex_text, row.analysis) for row in split]
             for split in (corpus.train, corpus.dev, corpus.test)
@@ -57,14 +61,15 @@ class Store:
         # Like its code, cznlg's own lexicons are the instrument, and not the experiment's input.
         own = [path for path in lexicons if path != packaged_lexicon(path.stem)]
         words = [read_lexicon(path).model_dump(exclude_unset=True) for path in own]
-        return cls(folder, _digest([corpus.lang, rows, words]))
+        sizes = {name: len(each) for name, each in splits.items()}
+        return cls(folder, _digest([corpus.lang, rows, words]), sizes)
 
     def model(self, settings: Settings) -> Path:
         training = settings.model_dump(exclude={*DECODING_ONLY} - {"lexicalizer"})
         return self.folder / "models" / _digest([self.data, training])
 
     def run(self, settings: Settings) -> Path:
-        name = _digest([self.data, settings.model_dump()])
+        name = _digest([self.data, self.sizes, settings.model_dump()])
         return self.folder / "runs" / f"{name}-seed{settings.seed}.json.gz"
 
     def write(self, settings: Settings, run: Run) -> None:
