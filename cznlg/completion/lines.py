@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,7 @@ from .tokens import STOP, tokens_of
 from .words import checked_words
 
 MAX_BEAMS, MAX_NEW_TOKENS = 64, 4096
+_PAIRS = {'"': '"', "“": "”", "„": "“", "(": ")", "[": "]"}
 # The default length: room for a short sentence, and for what joins each word to it.
 _BASE_TOKENS, _TOKENS_PER_WORD, _BYTES_PER_TOKEN = 24, 6, 4
 
@@ -39,9 +41,11 @@ def load_model(name: str | Path) -> tuple[Any, Any]:
     both_sides = from_hub("AutoConfig", name).is_encoder_decoder
     tokenizer = from_hub("AutoTokenizer", name, padding_side="right" if both_sides else "left")
     auto_class = "AutoModelForSeq2SeqLM" if both_sides else "AutoModelForCausalLM"
-    if torch.cuda.is_available():
-        return from_hub(auto_class, name).to("cuda"), tokenizer
-    return from_hub(auto_class, name, dtype=torch.float32), tokenizer
+    device, dtype = ("cuda", "auto") if torch.cuda.is_available() else ("cpu", torch.float32)
+    model, loading = from_hub(auto_class, name, dtype=dtype, output_loading_info=True)
+    if lacking := loading["missing_keys"]:
+        raise InputError(f"'{name}' cannot generate text: it has no weights for {min(lacking)}.")
+    return model.to(device), tokenizer
 
 
 def complete(
@@ -105,9 +109,10 @@ def complete(
         )
     both_sides = network.config.is_encoder_decoder
     shown = "" if chat or both_sides else prompt.rpartition("\n")[2]
+    piece = tokens_of(tokenizer).piece
     lines: dict[str, Completion] = {}
     for output in outputs[:, 1 if both_sides else len(ids) :].tolist():
-        written = b"".join(tokens_of(tokenizer).piece(token) or b"" for token in output)
+        written = b"".join(piece(token) or b"" for token in output)
         text, new = _finished(shown, written.decode(errors="replace"), words)
         lines.setdefault(text, Completion(text, new, tuple(words.problems(new))))
     best, *others = sorted(lines.values(), key=lambda line: not line.ok)
@@ -154,6 +159,8 @@ def _encoded(tokenizer: Any, prompt: str, chat: bool) -> list[int]:
         encoded = tokenizer(prompt)
     if not encoded["input_ids"]:
         raise InputError("The model's tokenizer gives no tokens for the prompt.")
+    if not chat and (lacking := tokens_of(tokenizer).subwords.lacks(prompt.split())):
+        warnings.warn(f"The model cannot read {', '.join(lacking)} in the prompt.", stacklevel=3)
     return list(encoded["input_ids"])
 
 
@@ -186,14 +193,25 @@ def _finished(shown: str, written: str, words: RequiredWords) -> tuple[str, str]
     """The line and its new part, with a capital, closed quotes and a full stop."""
     new = written.rstrip()
     closed = re.sub(r"[\s,;:]+(?=\.$)", "", new if STOP.search(new) else new + ".")
-    line = shown + closed
-    closed += '"' * (line.count('"') % 2) + "”" * (
-        line.count("“") > line.count("”") + line.count("„")
-    )
-    closed += ")" * (line.count("(") > line.count(")"))
+    closed = _balanced(shown, closed)
     if not shown and (first := re.match(r"\W*(\w+)[,;:]?(?: |$)", closed)) and first[1].islower():
         closed = closed[: first.start(1)] + first[1].capitalize() + closed[first.end(1) :]
     # These touches give way to the constraints, as when a full stop is forbidden.
     if len(words.problems(closed)) <= len(words.problems(new)):
         new = closed
     return normalize(shown + new), normalize(new)
+
+
+def _balanced(shown: str, new: str) -> str:
+    """Close the quotes and brackets that the line leaves open, and drop ours that close nothing."""
+    line, kept = shown + new, ""
+    expected: list[str] = []
+    for i, mark in enumerate(line):
+        if mark in expected:
+            expected.remove(mark)
+        elif mark in _PAIRS and (mark != '"' or not line[i - 1 : i].strip("([: ")):
+            expected.append(_PAIRS[mark])
+        elif mark in '"”' and not line[i - 1 : i].isdigit():
+            continue
+        kept += mark * (i >= len(shown))
+    return kept + "".join(reversed(expected))

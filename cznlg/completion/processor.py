@@ -63,6 +63,7 @@ class RequiredWords(LogitsProcessor):
                 options = self.max_new_tokens, self._sentence, self._lang, self._pace
                 self._rows.append(Steering(route, self._ends, *options))
         self._prompts: torch.Tensor | None = None
+        self._owners: list[int] = []
         # By the row of the batch and the tokens written, since beams change places.
         self._spots: dict[tuple[int, ...], Spot | None] = {}
 
@@ -84,9 +85,14 @@ class RequiredWords(LogitsProcessor):
             )
         keys = self._continued(input_ids) or self._begun(input_ids)
         steered = scores.clone()
-        for row, key in enumerate(keys):
+        for row, (key, choice) in enumerate(zip(keys, scores.argmax(1).tolist(), strict=True)):
             if spot := self._spots[key]:
+                spot = self._spots[key] = spot._replace(choice=choice)
                 self._steering(row, len(keys)).steer(spot, steered[row], len(key) - 1)
+            else:
+                # Beams that have ended run on where there are too few others.
+                steered[row] = -torch.inf
+                steered[row, self._ends[0]] = 0
         return cast(torch.FloatTensor, steered)
 
     def _steering(self, row: int, rows: int) -> Steering:
@@ -95,7 +101,7 @@ class RequiredWords(LogitsProcessor):
     def _begun(self, input_ids: torch.Tensor) -> list[tuple[int, ...]]:
         if self._prompts is not None:
             self.reset()
-        self._prompts, self._owners = input_ids.clone(), []
+        self._prompts = input_ids.clone()
         firsts: dict[tuple[int, ...], int] = {}
         for row, prompt in enumerate(input_ids.tolist()):
             # The beams of one prompt are one owner.

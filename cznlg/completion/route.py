@@ -3,6 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from ..decoding.subword_guard import SubwordGuard
@@ -14,6 +15,8 @@ from .tokens import Tokens, split_utf8
 Run = tuple[int, ...]
 # A letter has at most this many bytes after its first.
 _LETTER_BYTES = 3
+# A letter just begun may have 64³ endings, and any few will do.
+_REPAIRS = 8
 
 
 class Place(NamedTuple):
@@ -95,7 +98,7 @@ class Route:
         """Few tokens after which the text may end. `runs` are ways to finish a word just begun."""
         if place not in self._plans:
             self._plans[place] = None
-            self._remember(place, self._search(place, self._repairs(place)))
+            self._remember(place, self._search(place, islice(self._repairs(place), _REPAIRS)))
         for run in filter(None, runs):
             known = self._plans[place]
             if known is None or len(run) <= len(known):

@@ -32,11 +32,13 @@ class Pace:
 
     # A pending word's bonus just after a mention, and what it has gained once a word is due.
     bonus: float = 3.0
-    rise: float = 4.0
+    rise: float = 6.0
     # A word is due after this many other words, or sooner if the room left asks for it.
     gap: float = 4.0
     # A first token is likelier than its whole word, by about this much for each further token.
     further: float = 1.0
+    # The bonus is this much less where the model wants a small word, so that "the" is not skipped.
+    defer: float = 2.0
     # The cost of ending a sentence or a line while words are pending.
     hold: float = 10.0
 
@@ -45,8 +47,11 @@ class Spot(NamedTuple):
     """All that a hypothesis carries."""
 
     place: Place = Place()
-    # The ways to finish the word that it was steered into; an empty one if it may end here.
+    # The ways to finish the required word that it may be in; an empty one if that may end here.
     runs: tuple[Run, ...] = ()
+    # It was led into that word, so it must finish it. A start that was the model's own choice may
+    # have been meant for another word, as "in" is more often than for "in the end".
+    led: bool = False
     # Words and tokens since the last mention.
     words: int = 0
     tokens: int = 0
@@ -54,6 +59,8 @@ class Spot(NamedTuple):
     opening: bool = True
     # The prompt's last word is just before, and is not to grow.
     joined: bool = False
+    # The model's own choice of the next token, once it is known.
+    choice: int = -1
 
 
 class Steering:
@@ -84,39 +91,40 @@ class Steering:
         piece = self.tokens.piece(token) or b""
         runs, tail = self._runs(spot, token), self.route.tail(place)
         words, tokens = spot.words + piece[:1].isspace(), spot.tokens + 1
-        if runs or self.route.met(place) & ~self.route.met(spot.place):
+        going = spot.led and any(run[:1] == (token,) for run in spot.runs)
+        led = bool(runs) and (going or token != spot.choice)
+        if led or self.route.met(place) & ~self.route.met(spot.place):
             words = tokens = 0
         opening = spot.opening and not any(map(str.isalnum, tail))
         opening = opening or b"\n" in piece or self._stopped(tail)
-        return Spot(place, runs, words, tokens, opening, spot.joined and not piece)
+        return Spot(place, runs, led, words, tokens, opening, spot.joined and not piece)
 
     def steer(self, spot: Spot, scores: Tensor, step: int) -> None:
         """Change one row of scores in place. Some token is always left open."""
-        room, given = self.length - step, scores.clone()
-        top, best = (each.item() for each in given.max(0))
-        top, best = top if math.isfinite(top) else 0.0, int(best)
+        room, given, best = self.length - step, scores.clone(), spot.choice
+        top = given[best].nan_to_num(0, 0, 0).item()
         plan = (
             self.route.plan(spot.place, spot.runs) if room <= self.route.worst(spot.place) else ()
         )
         if self._forced_special(given, best) and len(plan or ()) < room:
             return
-        if self.sentence and (last := self._last(spot, best, room)) is not None:
+        if self.sentence and (last := self._last(spot, room)) is not None:
             scores.fill_(-math.inf)
             scores[last] = top if last in self.ends else max(given[last].item(), top - _NEGLIGIBLE)
             return
-        inside = spot.runs and () not in spot.runs
+        inside = spot.led and () not in spot.runs
         ahead = [run[0] for run in spot.runs if run]
         if inside and (ahead := self._allowed(spot, ahead, room, True)):
             _keep(scores, ahead)
         else:
-            wanted = self._lean(spot, scores, given, best, room)
+            wanted = self._lean(spot, scores, given, room)
             self._mask(spot, scores, given, [*wanted, *ahead], room)
         if scores.max() == -math.inf:
             # An earlier processor has masked all that is left.
             plan = self.route.plan(spot.place, spot.runs)
             scores[(plan or ahead or self.ends)[0]] = top - _NEGLIGIBLE
 
-    def _lean(self, spot: Spot, scores: Tensor, given: Tensor, best: int, room: int) -> list[int]:
+    def _lean(self, spot: Spot, scores: Tensor, given: Tensor, room: int) -> list[int]:
         """Favour what is due, and give the tokens that start a pending word."""
         pending, index, pace = self.route.pending(spot.place), self.tokens.index, self.pace
         if not (pending or self.sentence):
@@ -125,29 +133,37 @@ class Steering:
         if not pending and not spot.opening:
             self._favour_stop(spot, scores, given, room)
             return []
-        scores[held] -= pace.hold
-        # Not at the start, nor in the middle of a word that the model is spelling.
-        tail = self.route.tail(spot.place)
-        spelling = best in self.tokens.members["glued"] and tail[-1:].isalnum()
-        if spot.opening or spelling:
-            return []
         need = sum(len(self.route.wordings[i][0]) for i in pending)
         share = max((room + spot.tokens - need) / (len(pending) + 1), 1)
-        rise = pace.rise * max(spot.words / pace.gap, spot.tokens / share)
-        starts = {t: runs for t, runs in self._starting(spot).items() if t < len(scores)}
+        # A long text can let a sentence end, and wait for a better place.
+        haste = 1 if self.sentence else min(1, 2 * pace.gap / share)
+        hold = pace.hold * haste
+        scores[held] -= hold
+        # Not at the start, nor in the middle of a word that the model is spelling.
+        tail = self.route.tail(spot.place)
+        spelling = spot.choice in self.tokens.members["glued"] and tail[-1:].isalnum()
+        starts: dict[int, Sequence[Run]]
+        starts = {} if spot.opening or spelling else dict(self._starting(spot))
+        if () not in spot.runs:
+            starts |= {run[0]: self._runs(spot, run[0]) for run in spot.runs}
+        starts = {token: runs for token, runs in starts.items() if token < len(scores)}
+        if not starts:
+            return []
+        rise = pace.rise * max(haste * spot.words / pace.gap, spot.tokens / share)
         further = [min(min(map(len, runs)), 3) * pace.further for runs in starts.values()]
         # Where the model would stop, the words that carry a sentence on take that probability.
-        carried = math.log(max(1 - given.softmax(0)[held].sum().item(), math.exp(-pace.hold)))
+        carried = math.log(max(1 - given.softmax(0)[held].sum().item(), math.exp(-hold)))
+        bonus = pace.bonus + carried - pace.defer * (spot.choice in self.tokens.members["small"])
         # Beams add scores up. With the rise as a cost of other tokens, waiting earns nothing.
         scores -= rise
         wanted = index_of(scores, starts)
-        scores[wanted] = given[wanted] + (pace.bonus + carried) - given.new_tensor(further)
+        scores[wanted] = given[wanted] + bonus - given.new_tensor(further)
         return list(starts)
 
     def _favour_stop(self, spot: Spot, scores: Tensor, given: Tensor, room: int) -> None:
         """Once all is said, the full stop is what is due."""
         index, dot = self.tokens.index, self.tokens.by_piece.get(b".")
-        stops = index(scores, "stop")
+        stops = index(scores, "plain stop")
         scores -= self.pace.rise * max(spot.words / self.pace.gap / 2, 3 / max(room, 1) - 0.5)
         scores[stops] = given[stops]
         if dot is not None:
@@ -165,7 +181,7 @@ class Steering:
         kinds = [
             *(() if place.partial else ["inside a letter"]),
             *(() if may_end else ["special"]),
-            *(["glued"] if spot.joined or () in spot.runs else ()),
+            *(["glued"] if spot.joined or (spot.led and () in spot.runs) else ()),
             *(["break"] if self.sentence else ()),
         ]
         scores[index(scores, *kinds)] = scores[refused] = -math.inf
@@ -211,9 +227,9 @@ class Steering:
                 reached = (route.follow(place, run) for run in runs)
                 if not any(each and route.whole(each) for each in reached):
                     continue
-            if route.whole(place) and room > route.worst(place):
-                allowed.append(token)
-            elif (plan := route.plan(place, runs)) is not None and len(plan) < max(room, 1):
+            roomy = route.whole(place) and room > route.worst(place)
+            plan = () if roomy else route.plan(place, runs)
+            if plan is not None and len(plan) < max(room, 1):
                 allowed.append(token)
         return allowed
 
@@ -243,24 +259,26 @@ class Steering:
                         starts[run[0]].append(run[1:])
         return self._starts[key]
 
-    def _last(self, spot: Spot, best: int, room: int) -> int | None:
+    def _last(self, spot: Spot, room: int) -> int | None:
         """The token that closes the sentence, if it is time for one."""
-        route, place = self.route, spot.place
-        if route.pending(place) or not route.whole(place) or (spot.runs and () not in spot.runs):
+        route, place, best = self.route, spot.place, spot.choice
+        if route.pending(place) or not route.whole(place) or (spot.led and () not in spot.runs):
             return None
         tail = route.tail(place)
         if room <= 0:
             dot = self.tokens.by_piece.get(b".")
-            unstopped = dot is not None and not STOP.search(tail)
-            return (
-                dot
-                if unstopped and dot is not None and self._allowed(spot, [dot], 0)
-                else self.ends[0]
-            )
-        if not self._stopped(tail):
+            if dot is not None and not STOP.search(tail) and self._allowed(spot, [dot], 0):
+                return dot
+            return self.ends[0]
+        ending = best in self.ends or best in self.tokens.members["break"]
+        if not (self._stopped(tail) or (ending and STOP.search(tail))):
             return None
         following = (self.tokens.piece(best) or b" ").decode(errors="ignore")
-        goes_on = following[:1].isalnum() or (following and not following.strip(CLOSERS))
+        goes_on = (
+            following[:1].islower()
+            or following[:1].isdigit()
+            or (following and not following.strip(CLOSERS))
+        )
         if goes_on and self._allowed(spot, [best], room):
             return best  # as in 3.5, example.org, or before a closing quote
         return self.ends[0]

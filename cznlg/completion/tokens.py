@@ -16,6 +16,9 @@ from ..text import tokenize
 
 CLOSERS = "\"'”“’»«)]*"
 STOP = re.compile(rf"[.!?…]+[{re.escape(CLOSERS)}]*\s*$")
+_PLAIN_STOP = re.compile(rf"[.!?][{re.escape(CLOSERS)}]?\s*")
+# In any language, the shortest words are mostly articles, prepositions and conjunctions.
+_SMALL = re.compile(r" \w{1,3}|,")
 _BREAK = re.compile(r"[\n\r\v\f\x85\u2028\u2029]")
 # The first byte of dashes and curly quotes, which byte-level tokenizers often split.
 _PUNCTUATION_BYTE = b"\xe2"
@@ -78,6 +81,10 @@ class Tokens:
                 yield "glued"
             if stop := STOP.search(text):
                 yield "stop"
+            if _PLAIN_STOP.fullmatch(text):
+                yield "plain stop"
+            if _SMALL.fullmatch(text):
+                yield "small"
             if _BREAK.search(text.rstrip() if stop else text):
                 yield "break"
 

@@ -16,8 +16,8 @@ def from_hub(auto_class: str, name: str | Path, **options: Any) -> Any:
     try:
         loader = getattr(transformers, auto_class)
         return loader.from_pretrained(str(name), trust_remote_code=False, **options)
-    except (OSError, ValueError, SafetensorError) as error:
-        cause = str(error).strip().splitlines()[0]
+    except (OSError, ValueError, TypeError, RuntimeError, ImportError, SafetensorError) as error:
+        cause = str(error).strip().partition("\n")[0]
         raise InputError(
             f"'{name}' is not a model folder or hub name that loads: {cause}"
         ) from error

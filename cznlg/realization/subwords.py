@@ -33,6 +33,8 @@ class Subwords:
         self._added = {i: token.content.encode() for i, token in added.items()}
         decoder = json.loads(tokenizer.decoder.__getstate__()) if tokenizer.decoder else {}
         self._kinds = {each.get("type") for each in decoder.get("decoders", [decoder])}
+        if "BPEDecoder" in self._kinds:
+            raise InputError("cznlg cannot read a tokenizer that marks the ends of words.")
         self._byte_level = "ByteLevel" in self._kinds
         self.size = tokenizer.get_vocab_size()
         self.piece = lru_cache(None)(self._piece)
@@ -70,6 +72,9 @@ class Subwords:
         """A phrase's tokens, after a space unless it is `first`; None if one is unknown."""
         spaced = " " + phrase if self._byte_level and not first else phrase
         tokens = self.tokenizer.encode(spaced, add_special_tokens=False).ids
+        if not first and tokens and not (self.piece(tokens[0]) or b" ")[:1].isspace():
+            # Most SentencePiece models put a space before any text, but not all.
+            tokens = self.tokenizer.encode(" " + phrase, add_special_tokens=False).ids
         return None if self._special.intersection(tokens) else tuple(tokens)
 
     def _tokens_of(self, phrases: tuple[str, ...]) -> frozenset[int]:
