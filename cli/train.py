@@ -49,12 +49,16 @@ def train(
     """Train a generator. Run it again after an interruption, and it resumes."""
     from cznlg import api
     from cznlg.settings import parse_assignments
+    from cznlg.team import launched
 
     named = {"mode": mode, "model": model, "lexicalizer": lexicalizer, "seed": seed}
     changes: dict[str, Any]
     changes = {k: v for k, v in named.items() if v is not None} | parse_assignments(settings or [])
-    api.train(data, out, lang=lang, lexicon=lexicon, preset=preset, overwrite=overwrite, **changes)
-    print(f"Saved the model in {out}.", file=sys.stderr)
+    changes |= {"lang": lang, "lexicon": lexicon, "preset": preset, "overwrite": overwrite}
+    with launched() as team:
+        api.train(data, out, team=team, **changes)
+    if team.leads:
+        print(f"Saved the model in {out}.", file=sys.stderr)
 
 
 def demo() -> None:

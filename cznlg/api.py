@@ -15,6 +15,7 @@ from .morphology import Form, Morphology, get_morphology, parse_case
 from .realization.delexicalize import is_delexicalized
 from .realization.realizer import Realizer
 from .settings import preset as preset_settings
+from .team import ALONE, Team
 from .text import normalize
 
 if TYPE_CHECKING:
@@ -37,11 +38,13 @@ def train(
     preset: str = "default",
     overwrite: bool = False,
     progress: bool = True,
+    team: Team = ALONE,
     **settings: Any,
 ) -> "Generator":
     """Train on a named corpus, a folder or a file, and save the model in `out`.
 
     Further keywords are fields of `cznlg.settings.Settings`, such as mode="lemma-tag" or seed=2.
+    Under torchrun, pass the `team` of `cznlg.team.launched()`.
     """
     chosen = preset_settings(preset, **settings)
     corpus = load_corpus(data or default_corpus(lang or DEFAULT_LANG), lang)
@@ -53,7 +56,7 @@ def train(
 
     from .training.run import train_into
 
-    return train_into(Path(out), corpus, merged, chosen, overwrite, progress)
+    return train_into(Path(out), corpus, merged, chosen, overwrite, progress, team)
 
 
 def load(folder: str | Path, lexicon: str | Path | None = None, **decoding: Any) -> "Generator":

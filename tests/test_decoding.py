@@ -13,10 +13,10 @@ from cznlg.decoding.guard import Guard
 from cznlg.decoding.search import search
 from cznlg.mentions import Domain, Lexicon, load_lexicon
 from cznlg.mentions.lexicon_files import packaged_lexicon
-from cznlg.models.network import Network
-from cznlg.models.tgen import Seq2Seq
 from cznlg.models.attention import FlagAttention
+from cznlg.models.network import Network
 from cznlg.models.shape import Shape
+from cznlg.models.tgen import Seq2Seq
 from cznlg.models.transformer import Transformer
 from cznlg.realization.vocabulary import END, START, Vocabulary, Word
 

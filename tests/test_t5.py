@@ -20,6 +20,7 @@ from cznlg.settings import preset
 from cznlg.text import tokenize
 
 KINDS = ("t5", "flan", "mt5", "byt5")
+PIECES = "▁art ▁p art y ist ▁run ▁ran s ning ▁ . , - 2"
 QUICK = {"fewest_steps": 4, "batch": 4, "progress": False}
 
 
@@ -192,9 +193,7 @@ def test_flags_follow_words_however_they_are_split(words, concepts, concept, pie
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
-@given(
-    st.lists(st.sampled_from("▁art ▁p art y ist ▁run ▁ran s ning ▁ . , - 2".split()), max_size=9)
-)
+@given(st.lists(st.sampled_from(PIECES.split()), max_size=9))
 def test_the_subword_guard_agrees_with_reading_the_text_and_can_finish_it(words, concepts, pieces):
     tracker, tokens = concepts.tracker(parse_mr("art#run")), tokens_of(words, " ".join(pieces))
     guard = SubwordGuard(tracker, words)

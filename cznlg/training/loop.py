@@ -18,6 +18,7 @@ from tqdm import tqdm
 
 from ..corpora.writing import write_whole
 from ..models.dropout import seed_dropout
+from ..team import ALONE, Team
 
 Model = TypeVar("Model", bound=nn.Module)
 _GLOBAL_RANDOM = threading.Lock()
@@ -31,6 +32,7 @@ class Run:
 
     checkpoints: Path
     progress: bool = True
+    team: Team = ALONE
     # Each part's dev cost after each epoch.
     curves: dict[str, list[float]] = field(default_factory=dict)
     stop: threading.Event = field(default_factory=threading.Event)
@@ -39,18 +41,25 @@ class Run:
         if self.progress:
             print(message, file=sys.stderr)
 
-    def side_by_side(self, jobs: Sequence[Callable[[], Any]]) -> list[Any]:
-        """Give each job a core. Networks this small gain far more from that than from sharing."""
+    def side_by_side(self, jobs: Sequence[Callable[[], nn.Module]]) -> list[Any]:
+        """Give each job a core. Networks this small gain far more from that than from sharing.
+
+        Several processes divide the jobs, and each gets all the results.
+        """
         cores = torch.get_num_threads()
         pool = ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,))
         try:
-            return [future.result() for future in [pool.submit(job) for job in jobs]]
+            futures = [pool.submit(job) for job in self.team.share(jobs)]
+            own = [future.result() for future in futures]
         except BaseException:
             self.stop.set()
             raise
         finally:
             pool.shutdown(cancel_futures=True)
             torch.set_num_threads(cores)
+        for curves in self.team.gathered(dict(self.curves)):
+            self.curves.update(curves)
+        return self.team.joined([each.cpu() for each in own])
 
 
 @contextmanager
@@ -86,20 +95,23 @@ def fit(
     schedule: Schedule,
     run: Run,
     name: str,
+    team: Team = ALONE,
 ) -> None:
     """Train, and leave the model with the weights that had the lowest dev cost.
 
     `loss_at(model, epoch, step)` must depend on nothing else. Each stretch of steps is seeded on
     its own and ends by writing a checkpoint, so a resumed run equals one that never stopped.
+    In a team, each process gives the loss of its share of the batch.
     """
+    weights = _trained(model)
     optimizer = torch.optim.AdamW(
-        _trained(model), betas=(0.9, 0.98), weight_decay=schedule.weight_decay, fused=True
+        weights, betas=(0.9, 0.98), weight_decay=schedule.weight_decay, fused=True
     )
     averaged = copy.deepcopy(model) if schedule.averaging else model
     checkpoint, steps = run.checkpoints / f"{name}.pt", schedule.steps_per_epoch
     first, costs, best = 0, [], _copied(model)
-    if checkpoint.is_file():
-        saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
+    if stored := team.leaders(checkpoint.read_bytes() if checkpoint.is_file() else b""):
+        saved = torch.load(io.BytesIO(stored), map_location="cpu", weights_only=True)
         first, costs, best = saved["steps"], saved["costs"], saved["best"]
         _restore(model, saved["model"])
         _restore(averaged, saved["averaged"])
@@ -119,8 +131,12 @@ def fit(
         if run.stop.is_set():
             raise KeyboardInterrupt
         if step % _STRETCH == 0:
-            seed_dropout(model.train(), schedule.seed * 10_007 + epoch + (step << 40))
-        _update(model, averaged, optimizer, loss_at(model, epoch, step), schedule, done)
+            stretch = step // _STRETCH * team.size + team.rank
+            seed_dropout(model.train(), schedule.seed * 10_007 + epoch + 1_000_003 * stretch)
+        optimizer.zero_grad()
+        torch.autograd.backward(loss_at(model, epoch, step))
+        team.add_up([each.grad for each in weights if each.grad is not None])
+        _update(model, averaged, optimizer, schedule, done)
         if step + 1 == steps:
             with torch.no_grad():
                 cost = validate(averaged.eval())
@@ -128,8 +144,8 @@ def fit(
                 best = _copied(averaged)
             costs.append(cost)
             bar.set_postfix_str(f"dev cost {cost:.3f}, best {min(costs):.3f}", refresh=False)
-        if step + 1 == steps or (step + 1) % _STRETCH == 0:
-            state = {"model": _trained(model), "averaged": _trained(averaged), "best": best}
+        if team.leads and (step + 1 == steps or (step + 1) % _STRETCH == 0):
+            state = {"model": weights, "averaged": _trained(averaged), "best": best}
             content = io.BytesIO()
             more = {"optimizer": optimizer.state_dict(), "steps": done + 1, "costs": costs}
             torch.save(state | more, content)
@@ -156,14 +172,11 @@ def _update(
     model: nn.Module,
     averaged: nn.Module,
     optimizer: torch.optim.Optimizer,
-    loss: Tensor,
     schedule: Schedule,
     done: int,
 ) -> None:
     weights = optimizer.param_groups[0]["params"]
     optimizer.param_groups[0]["lr"] = schedule.rate(done)
-    optimizer.zero_grad()
-    torch.autograd.backward(loss)
     nn.utils.clip_grad_norm_(weights, 1.0, foreach=True)
     optimizer.step()
     if averaged is not model:

@@ -7,6 +7,7 @@ from torch import Tensor
 from ..models.network import Network
 from ..models.precision import training_precision
 from ..settings import Settings
+from ..team import ALONE
 from .batches import Epochs, Tensors
 from .loop import Run, Schedule, fit
 
@@ -36,14 +37,18 @@ def train_network(
         options["pool"] = _PRETRAINED_POOL
     epochs = Epochs(lengths, chances, settings.batch, seed, **options)
     precision = settings.precision if settings.pretrained else "fp32"
+    # Small networks are too quick to divide a batch; their team divides the ensemble instead.
+    team = run.team if settings.pretrained else ALONE
 
     def loss_at(model: Network, epoch: int, step: int) -> Tensor:
         # Dividing by rows, not tokens, weighs a token the same in short and long batches.
-        rows = epochs.batches(epoch)[step]
+        batch = epochs.batches(epoch)[step]
+        rows = team.share(batch)
         with training_precision(model.device, precision):
-            return train.loss(model, rows, settings.smoothing) / (10 * settings.batch)
+            loss = train.loss(model, rows or batch[:1], settings.smoothing) * bool(rows)
+        return loss / (10 * settings.batch)
 
     schedule = Schedule(
         settings.epochs, epochs.steps, settings.learning_rate, seed, settings.averaging
     )
-    fit(network, loss_at, validate, schedule, run, f"generator-{number}")
+    fit(network, loss_at, validate, schedule, run, f"generator-{number}", team)

@@ -12,6 +12,7 @@ from ..decoding.generator import Generator
 from ..errors import InputError
 from ..mentions import Lexicon
 from ..settings import Settings
+from ..team import ALONE, Team
 from .draft import Draft, draft_lexicon
 from .draft_file import save_draft
 from .folder import FORMAT, MANIFEST, save_model
@@ -28,10 +29,12 @@ def train_into(
     settings: Settings,
     overwrite: bool = False,
     progress: bool = True,
+    team: Team = ALONE,
 ) -> Generator:
     """Train and save. Checkpoints lie beside `out` until the model is safely in it.
 
     Slots that the lexicon does not list get a drafted one, which is saved with the model.
+    In a team, each process has its own checkpoints, and the first saves the model.
     """
     _check_free(out, overwrite)
     chosen = lexicon.with_detectors(settings.detectors) if settings.detectors else lexicon
@@ -40,12 +43,12 @@ def train_into(
     folder = Path(os.path.realpath(out))
     # A mounted volume may be all that can be written.
     beside = not folder.exists() or os.access(folder.parent, os.W_OK)
-    partial = (folder.parent if beside else folder) / (folder.name + _SUFFIX)
+    partial = (folder.parent if beside else folder) / f"{folder.name}{_SUFFIX}{team.rank or ''}"
     work = partial / _fingerprint(corpus, lexicon, settings)
     try:
         work.mkdir(parents=True, exist_ok=True)
         with FileLock(partial / "lock", timeout=0):
-            run = Run(work, progress)
+            run = Run(work, progress and team.leads, team)
             if any(work.iterdir()):
                 run.say("Resuming an interrupted run.")
             if draft:
@@ -56,9 +59,11 @@ def train_into(
                 if not any(partial.glob("*/*")):
                     shutil.rmtree(partial, ignore_errors=True)
                 raise
-            save_model(generator, out)
-            if draft:
-                _save_draft(draft, out, run)
+            if team.leads:
+                save_model(generator, out)
+                if draft:
+                    _save_draft(draft, out, run)
+            team.leaders("saved")  # Until then, the others must keep their checkpoints.
     except Timeout as error:
         raise InputError(f"Another run is training into {out}.") from error
     except OSError as error:

@@ -73,7 +73,7 @@ def train_generator(corpus: Corpus, lexicon: Lexicon, settings: Settings, run: R
         settings=settings,
         domain=domain,
         inventory=inventory,
-        network=Ensemble(list(trained.values())),
+        network=Ensemble(list(trained.values())).to(best_device()),
         curves=dict(sorted(run.curves.items())),
         vocabulary=vocabulary,
         frequent=frequent,
