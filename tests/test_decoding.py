@@ -14,8 +14,9 @@ from cznlg.decoding.search import search
 from cznlg.mentions import Domain, Lexicon, load_lexicon
 from cznlg.mentions.lexicon_files import packaged_lexicon
 from cznlg.models.attention import FlagAttention
-from cznlg.models.network import Network
+from cznlg.models.network import Ensemble, Network
 from cznlg.models.shape import Shape
+from cznlg.models.stacking import stacked
 from cznlg.models.tgen import Seq2Seq
 from cznlg.models.transformer import Transformer
 from cznlg.realization.vocabulary import END, START, Vocabulary, Word
@@ -135,6 +136,7 @@ def test_cheap_flag_attention_equals_the_papers_formula():
 
 @pytest.mark.parametrize("architecture", ["mf", "tgen"])
 @pytest.mark.parametrize("beam", [2, 64])
+@torch.no_grad()
 def test_cached_steps_equal_a_whole_pass_after_reordering(architecture, beam):
     torch.manual_seed(0)
     model = Transformer(Shape(9, 11, 16)) if architecture == "mf" else Seq2Seq(9, 11, 16, 0.1)
@@ -150,6 +152,25 @@ def test_cached_steps_equal_a_whole_pass_after_reordering(architecture, beam):
     cached = steps.step(torch.tensor([[7, 8]]), flags[:, 2:].expand(1, 2, 3))[0, 0]
     whole = model(source[1:, :2], torch.tensor([[START, 6, 7]]), flags[..., :2])
     torch.testing.assert_close(cached, whole[0, -1].log_softmax(-1))
+
+
+@pytest.mark.parametrize("width", [3, 20])
+def test_a_stacked_ensemble_finds_what_its_members_find_one_by_one(width):
+    torch.manual_seed(0)
+    vocabulary = Vocabulary.of_forms(map(Word, "abcd"))
+    ensemble = Ensemble([Transformer(Shape(9, 7, 16)) for _ in range(3)]).eval()
+    for weight in ensemble.parameters():
+        weight.data += torch.randn_like(weight) / 4
+    domain = Domain(Lexicon(lang="en"))
+    trackers = [domain.tracker(parse_mr(f"inform(x={value})")) for value in "abc"]
+    source = torch.randint(1, 9, (3, 2, 5))
+    apart, together = (
+        search(network, source, [Guard(each, vocabulary) for each in trackers], width)
+        for network in (ensemble, stacked(ensemble))
+    )
+    for theirs, ours in zip(apart, together, strict=True):
+        assert [each.tokens for each in ours] == [each.tokens for each in theirs]
+        assert ours[0].log_probability == pytest.approx(theirs[0].log_probability, abs=1e-3)
 
 
 WORDS = "X-name X-area X-food je není žádná děti nezáleží ceně řecká jediná a , . ? nebo"

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from torch import Tensor
 
 from ..errors import InputError
 from ..meaning import MR
 from ..models.form_model import FormModel, LikeliestForm
+from ..models.network import Network
+from ..models.stacking import stacked
 from ..models.tgen import Reranker
 from ..realization.lexicalizers import FrequentForm, Lexicalizer, RandomForm
 from ..realization.realizer import Realized, Realizer
@@ -37,6 +40,10 @@ class TemplateGenerator(Generator):
             self.settings.search == "consensus",
             self.reranker,
         )
+
+    @cached_property
+    def decoder(self) -> Network:
+        return stacked(self.network)
 
     def sources(self, mr: MR) -> Source:
         return self._sources(mr)

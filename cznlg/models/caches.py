@@ -5,7 +5,7 @@ from typing import Protocol
 import torch
 from torch import Tensor
 
-from .attention import Mix, Pair, mix_with
+from .attention import Mix, mix_with
 from .shape import Shape
 
 # Sharing costs attention work that grows with the square of the beam, and spares all copying.
@@ -48,7 +48,7 @@ class _Shared:
                     self.stored[i] = k.new_empty(inputs, 2 * heads, self.room, k.shape[-1])
                 while self.stored[i].shape[2] < end:
                     self.stored[i] = self.stored[i].repeat(1, 1, 2, 1)
-                keys, values = self.stored[i][:, :, :end].chunk(2, 1)
+                keys, values = self.stored[i][:, :heads, :end], self.stored[i][:, heads:, :end]
                 keys[:, :, start:], values[:, :, start:] = k, v
                 return attend(q, keys, values)
 
@@ -68,29 +68,32 @@ class _Shared:
 
 
 class _Copied:
-    """Each hypothesis has keys and values of its own, [inputs * beam, heads, steps, head width]."""
+    """Each hypothesis has keys and values of its own, copied from its parent's at each step."""
 
     def __init__(self, shape: Shape) -> None:
         self.shape, self.beam = shape, 1
-        self.past: dict[int, Pair] = {}
+        self.past: dict[int, Tensor] = {}  # [steps, inputs * beam, 2 * heads, head width]
+        self.rows: Tensor | None = None
 
     def mixes(self, inputs: int, beam: int, bias: Tensor) -> list[Mix]:
-        self.beam = beam
+        self.beam, heads, rows = beam, self.shape.heads, self.rows
         attend = mix_with(self.shape, bias if self.shape.t5 else None)
 
         def layer(i: int) -> Mix:
-            def mix(*parts: Tensor) -> Tensor:
-                q, k, v = (part.transpose(1, 2).flatten(0, 1)[:, :, None] for part in parts)
-                if i in self.past:
-                    k, v = torch.cat([self.past[i][0], k], 2), torch.cat([self.past[i][1], v], 2)
-                self.past[i] = k, v
-                return attend(q, k, v).reshape(inputs, beam, self.shape.heads, -1).transpose(1, 2)
+            def mix(q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+                both = k.new_empty(bias.shape[-1], inputs * beam, 2 * heads, k.shape[-1])
+                if rows is not None:
+                    torch.index_select(self.past[i], 1, rows, out=both[:-1])
+                newest = both[-1].view(inputs, beam, 2 * heads, -1).transpose(1, 2)
+                newest[:, :heads], newest[:, heads:] = k, v
+                self.past[i] = both
+                queries = q.transpose(1, 2).reshape(inputs * beam, heads, 1, -1)
+                mixed = attend(queries, *both.permute(1, 2, 0, 3).chunk(2, 1))
+                return mixed.reshape(inputs, beam, heads, -1).transpose(1, 2)
 
             return mix
 
         return [layer(i) for i in range(self.shape.decoder_layers)]
 
     def select(self, inputs: Tensor, parents: Tensor) -> None:
-        rows = (inputs[:, None] * self.beam + parents).flatten()
-        for i, (k, v) in self.past.items():
-            self.past[i] = k.index_select(0, rows), v.index_select(0, rows)
+        self.rows = (inputs[:, None] * self.beam + parents).flatten()

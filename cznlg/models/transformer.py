@@ -149,12 +149,14 @@ class Transformer(Network):
             return self.head.weight[self.shortlist], None
         return self.embed.weight, self.bias
 
+    def logits(self, states: Tensor) -> Tensor:
+        return self.output(states) if self.output else F.linear(states, *self.output_layer())
+
     def forward(self, source: Tensor, tokens: Tensor, flags: Tensor) -> Tensor:
         places = torch.arange(tokens.shape[1], device=tokens.device)
         bias = self.decoder_places(places - places[:, None]) if self.shape.t5 else None
         mixes = [mix_with(self.shape, bias, causal=bias is None)] * len(self.decoder)
-        states = self.decode(tokens, places, flags, self.encode(source), mixes)
-        return F.linear(states, *self.output_layer())
+        return self.logits(self.decode(tokens, places, flags, self.encode(source), mixes))
 
     def columns(self, tokens: Tensor) -> Tensor:
         if not self.shape.t5:
@@ -163,28 +165,31 @@ class Transformer(Network):
         return found * (self.shortlist[found] == tokens)
 
     def start(self, source: Tensor, beam: int, needed: Sequence[Collection[int]] = ()) -> Steps:
-        return _Steps(self, source, beam, needed)
+        steps = TransformerSteps(self, self.encode(source), beam)
+        if self.shape.t5 and self.shape.t5.shortlist:
+            steps.admit(self._unlisted(source[..., 0].long(), needed))
+        return steps
+
+    def _unlisted(self, tokens: Tensor, needed: Sequence[Collection[int]]) -> Tensor:
+        """Each input's own tokens that the shortlist lacks, once each, and then padding."""
+        longest = max(map(len, needed), default=0)
+        more = [[*each, *[0] * (longest - len(each))] for each in needed] or [[]] * len(tokens)
+        own = torch.cat([tokens, tokens.new_tensor(more)], 1)
+        own = own.where(self.columns(own) == 0, 0).sort(descending=True).values
+        own[:, 1:] *= own[:, 1:] != own[:, :-1]
+        return own.sort(descending=True).values[:, : int((own > 0).sum(1).max())]
 
 
-class _Steps:
-    """Each input's own tokens, and those that its guard needs, follow the shortlist's columns."""
-
-    def __init__(
-        self, model: Transformer, source: Tensor, beam: int, needed: Sequence[Collection[int]]
-    ) -> None:
-        self.model, self.memory = model, model.encode(source)
+class TransformerSteps:
+    def __init__(self, model: Transformer, memory: Memory, beam: int) -> None:
+        self.model, self.memory = model, memory
         self.cache, self.length = cache_for(model.shape, beam), 0
         self.tokens: Tensor | None = None
-        if model.shape.t5 and model.shape.t5.shortlist:
-            longest = max(map(len, needed), default=0)
-            more = [[*each, *[0] * (longest - len(each))] for each in needed] or [[]] * len(source)
-            own = torch.cat([source[..., 0], source.new_tensor(more)], 1).long()
-            own = own.where(model.columns(own) == 0, 0).sort(descending=True).values
-            own[:, 1:] *= own[:, 1:] != own[:, :-1]
-            own = own.sort(descending=True).values
-            own = own[:, : int((own > 0).sum(1).max())]
-            self.tokens = torch.cat([model.shortlist.expand(len(own), -1), own], 1)
-            self.own = model.head(own), torch.where(own > 0, 0, -torch.inf)[:, None]
+
+    def admit(self, own: Tensor) -> None:
+        """Give each input these tokens, in columns after the shortlist's."""
+        self.tokens = torch.cat([self.model.shortlist.expand(len(own), -1), own], 1)
+        self.own = self.model.head(own), torch.where(own > 0, 0, -torch.inf)[:, None]
 
     def step(self, tokens: Tensor, flags: Tensor) -> Tensor:
         model, self.length = self.model, self.length + 1
@@ -192,7 +197,7 @@ class _Steps:
         bias = model.decoder_places(offsets) if model.shape.t5 else 0.0 * offsets[None, None]
         mixes = self.cache.mixes(len(tokens), tokens.shape[1], bias)
         states = model.decode(tokens, -offsets[:, 0], flags, self.memory, mixes)
-        logits = model.output(states) if model.output else F.linear(states, *model.output_layer())
+        logits = model.logits(states)
         if self.tokens is not None and self.own[0].shape[1]:
             logits = torch.cat([logits, torch.baddbmm(self.own[1], states, self.own[0].mT)], -1)
         chances: Tensor = logits.log_softmax(-1)
