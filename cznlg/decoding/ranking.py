@@ -1,6 +1,7 @@
 """Putting the texts that search found in order."""
 
 import random
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,7 +12,7 @@ from ..models.inventory import Inventory
 from ..models.tgen import Reranker
 from ..realization.sources import Source
 from ..realization.vocabulary import END, START, Vocabulary, Word
-from .consensus import agreement
+from .consensus import agreement, panel_agreement
 from .search import Result
 
 # What each difference between an MR and the reranker's reading of a text costs.
@@ -19,7 +20,9 @@ _MISFIT = 100
 # What each likely slip, such as a word pair that training never saw, costs, in log BLEU.
 _NOVELTY = 0.3
 # Consensus alone can favour an unlikely patchwork of common phrases.
-_LIKELIHOOD = 0.015
+_LIKELIHOOD, _LIKELIHOOD_WITH_PANEL = 0.015, 0.0075
+# A text in one of the lexicon's unclear wordings is a last resort.
+_UNCLEAR = 1.0
 # A text that training had whole has no slip between distant words.
 _ATTESTED = 0.07
 
@@ -39,6 +42,8 @@ class Ranker:
     inventory: Inventory
     by_consensus: bool
     reranker: Reranker | None
+    # The results are drawn texts, which are the panel, and a beam's, which have no weight.
+    by_panel: bool = False
 
     def rank(self, source: Source, results: Sequence[Result]) -> list[Candidate]:
         """Best first."""
@@ -47,11 +52,17 @@ class Ranker:
         words = [self.vocabulary.decode(result.tokens) for result in results]
         texts = [[word.text for word in each] for each in words]
         novelties = [self.inventory.novelty(t) + self._open_list(source, t) for t in texts]
-        if self.by_consensus:
+        if self.by_panel:
+            merits = panel_agreement(texts, [r.weight > 0 for r in results], self.inventory.sizes)
+            for i, result in enumerate(results):
+                merits[i] += _LIKELIHOOD_WITH_PANEL * result.log_probability
+                merits[i] -= _NOVELTY * novelties[i] + _UNCLEAR * self._unclear(texts[i])
+        elif self.by_consensus:
             merits = agreement(texts, [result.weight for result in results], self.inventory.sizes)
             for i, result in enumerate(results):
                 merits[i] += _LIKELIHOOD * result.log_probability - _NOVELTY * novelties[i]
                 merits[i] += _ATTESTED * self.inventory.attests(texts[i])
+                merits[i] -= _UNCLEAR * self._unclear(texts[i])
         else:
             merits = [result.log_probability / (len(result.tokens) + 1) for result in results]
         if self.reranker:
@@ -64,6 +75,10 @@ class Ranker:
             Candidate(words[i], results[i].weight, results[i].log_probability, novelties[i])
             for i in order
         ]
+
+    def _unclear(self, text: list[str]) -> bool:
+        line = " ".join(text)
+        return any(re.search(each, line, re.IGNORECASE) for each in self.domain.lexicon.unclear)
 
     def _open_list(self, source: Source, text: list[str]) -> bool:
         """Whether topics are listed with no last conjunction. A network cannot count them down."""

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from ..morphology import Form
 from .syntax import Piece, Syntax
 
 _ARTICLES = ("a", "an", "the")
@@ -34,11 +33,6 @@ def indefinite_article(phrase: str) -> str:
 
 
 class EnglishSyntax(Syntax):
-    def fitting(self, pieces: Sequence[Piece], index: int) -> tuple[Form, ...]:
-        """Only base forms: a value is never made plural or put in a tense."""
-        forms = super().fitting(pieces, index)
-        return tuple(f for f in forms if f.source in ("unchanged", "lexicon")) or forms
-
     def agree(self, pieces: Sequence[Piece]) -> list[Piece]:
         result: list[Piece] = []
         for piece in pieces:
