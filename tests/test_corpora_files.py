@@ -84,12 +84,34 @@ def test_even_the_shortest_czech_file_is_decoded_right(text, encoding):
     data = text.encode(encoding)
     # A few Windows-1250 letter pairs are also valid UTF-8, which then wins.
     is_utf8 = encoding == "cp1250" and data.decode(errors="ignore").encode() == data
-    assert files.decode(data, "file") == (data.decode() if is_utf8 else text)
+    assert files.decode(data, "file", "cs") == (data.decode() if is_utf8 else text)
 
 
 def test_an_english_file_is_read_as_english_excel_saved_it(save):
     path = save("mr,ref\nprice[£20],Crème for £20\n".encode("cp1252"))
-    assert read_rows(path, lang="en")[0].text == "Crème for £20"
+    assert read_rows(path, lang="en")[0].text == read_rows(path)[0].text == "Crème for £20"
+
+
+def test_a_known_language_picks_its_own_code_page(save):
+    path = save("mr,text\nhello(),Добрый день\n".encode("cp1251"))
+    assert read_rows(path, lang="ru")[0].text == "Добрый день"
+
+
+def test_an_accent_far_into_a_file_is_still_decoded(save):
+    path = save(
+        ("mr,text\n" + "hello(),Ahoj\n" * 30_000 + "hello(),Dobrý večer\n").encode("cp1250")
+    )
+    assert read_rows(path)[-1].text == "Dobrý večer"
+
+
+def test_dashes_and_excels_truth_values_in_slot_columns_are_understood(save):
+    rows = read_rows(save("name;wifi;psč;text\n-;-;-;\nDuha;PRAVDA;-;A.\nDuha;FALSE;011 00;B.\n"))
+    assert [str(row.mr) for row in rows] == [
+        "inform(name=Duha,wifi=yes)",
+        "inform(name=Duha,wifi=no,psč='011 00')",
+    ]
+    with pytest.raises(InputError, match="row 1: the column cena holds the spreadsheet error"):
+        read_rows(save("cena;text\n#DIV/0!;A.\n"))
 
 
 def test_a_list_of_references_gives_a_row_for_each(save):
@@ -276,6 +298,24 @@ def test_an_output_for_each_mr_has_all_its_rows_as_references(save, content):
     outputs = read_outputs(save(content), ROWS)
     assert outputs.texts == ["jedna", ""]
     assert outputs.groups == [(ROWS[0], ROWS[2]), (ROWS[1],)]
+
+
+@pytest.mark.parametrize(
+    ("content", "texts"),
+    [
+        ("a\nb\nc\n\n\n", ["a", "b", "c"]),
+        ("\na\n\nb\n\nc\n", ["a", "b", "c"]),
+        ("a\n\nb\n\nc\n\n", ["a", "b", "c"]),
+        ("\n\nc\n\n", ["", "", "c"]),
+    ],
+)
+def test_surplus_empty_lines_among_outputs_are_passed_over(save, content, texts):
+    assert read_outputs(save(content), ROWS).texts == texts
+
+
+def test_empty_lines_that_can_be_read_in_two_ways_are_an_error(save):
+    with pytest.raises(InputError, match="2 of them empty"):
+        read_outputs(save("a\n\nc\n\n"), ROWS)
 
 
 def test_a_wrong_number_of_outputs_is_an_error_with_both_counts(save):

@@ -10,7 +10,7 @@ from ..errors import InputError
 MAX_BYTES = 200_000_000
 STDIN = "-"
 
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 _CENTRAL, _WESTERN = ("cp1250",), ("cp1252",)
 # A few words are too little to tell code pages apart (č in one is è in another), so a known
 # language leaves only its own.

@@ -42,6 +42,13 @@ NOTE_COLUMNS = (
 )
 _ANNOTATIONS = ("delex_text", "lemmas", "tags")
 _KNOWN = frozenset((*MR_COLUMNS, *TEXT_COLUMNS, *ACT_COLUMNS, *_ANNOTATIONS))
+# What people and spreadsheets put in a slot's cell for nothing, for yes and for no.
+_CELLS = {
+    **dict.fromkeys(("-", "–", "—"), ""),
+    **dict.fromkeys(("TRUE", "PRAVDA"), "yes"),
+    **dict.fromkeys(("FALSE", "NEPRAVDA"), "no"),
+}
+_CELL_ERROR = re.compile(r"#[^\W\d][\w/]*[!?]|#N/A|#NENÍ_K_DISPOZICI|#{3,}")
 _TGEN_HALF = re.compile(r"(?P<stem>.*[-_.]|)(?P<half>das|text)\.txt")
 
 
@@ -147,7 +154,8 @@ def table_rows(table: Table) -> list[Row]:
     read_mr = _mr_reader(table)
     columns = [table.find(names) for names in (TEXT_COLUMNS, ["delex_text"], ["lemmas"], ["tags"])]
     rows = []
-    for number, cells in enumerate(table.rows, 1):
+    filled = (cells for cells in table.rows if any(_CELLS.get(cell, cell) for cell in cells))
+    for number, cells in enumerate(filled, 1):
         text, delex, lemmas, tags = ["" if i is None else normalize(cells[i]) for i in columns]
         try:
             analysis = _analysis(text, lemmas.split(), tags.split()) if lemmas or tags else None
@@ -200,6 +208,9 @@ def _slot_reader(table: Table) -> Callable[[tuple[str, ...]], MR]:
             )
 
     def read(cells: tuple[str, ...]) -> MR:
+        cells = tuple(_CELLS.get(cell, cell) for cell in cells)
+        for i in (i for i in slots if _CELL_ERROR.fullmatch(cells[i])):
+            raise InputError(f"the column {slots[i]} holds the spreadsheet error {cells[i]}")
         act = "" if act_column is None else _uncapitalized(cells[act_column])
         items = tuple(
             Item(act or INFORM, slot)

@@ -46,6 +46,12 @@ def write_whole(path: Path, content: bytes) -> None:
         raise InputError(f"{path} cannot be written: {error.strerror}") from error
 
 
+def remove_leftovers(folder: Path) -> None:
+    """Delete what `write_whole` left in a folder when it was killed. Nothing may be writing."""
+    for file in folder.glob(".*.[0-9]*.partial"):
+        file.unlink(missing_ok=True)
+
+
 def _record(row: Row) -> dict[str, str]:
     record = {"mr": str(row.mr), "text": row.text}
     if row.delex_text is not None:

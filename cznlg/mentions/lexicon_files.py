@@ -37,6 +37,11 @@ def load_lexicon(lang: str | None, paths: Iterable[Path] = (), default: str = ""
     lexicon = read_lexicon(packaged) if packaged.is_file() else Lexicon()
     for layer in (*layers, Lexicon(lang=lang)):
         lexicon = lexicon.merged(layer)
+    # MRs are rewritten with yes and no, so a language's own words come beside these.
+    for answer, spellings in (("yes", lexicon.words.yes), ("no", lexicon.words.no)):
+        if answer not in spellings:
+            words = {"words": {answer: (*spellings, answer)}}
+            lexicon = lexicon.merged(Lexicon.model_validate(words))
     return lexicon
 
 
@@ -45,7 +50,8 @@ def packaged_lexicon(name: str) -> Path:
 
 
 def read_lexicon(path: Path, lang: str | None = None) -> Lexicon:
-    text = read_text(path, lang)
+    # Text pasted from a web page brings no-break spaces, which TOML does not take for spaces.
+    text = read_text(path, lang).replace("\u00a0", " ")
     try:
         data = _composed(
             json.loads(text) if path.suffix.lower() == ".json" else tomllib.loads(text)

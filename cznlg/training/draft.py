@@ -1,7 +1,7 @@
 """A lexicon drafted from a corpus, for the slots and acts that no lexicon lists."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
@@ -12,7 +12,7 @@ from ..mentions import Domain, Lexicon
 from ..mentions.lexicon import Slot, act_name
 from ..text import check_length, tokenize
 from .draft_phrases import SLIPS, PhraseFinder
-from .draft_values import KindFinder, Trial, corrections, declines, values_of
+from .draft_values import KindFinder, Trial, corrections, declines, only_slot, values_of
 from .draft_words import GAP, Rows, WordIndex, are_kin, flat
 
 # A slot with more values than this is no closed class, and listing them would only slow matching.
@@ -40,7 +40,7 @@ class Draft:
         lang = self.lexicon.lang
         lines = [f"Drafted a lexicon in the language '{lang}' for these slots:"]
         for name, slot in self.lexicon.slots.items():
-            kind = "yes/no" if slot.kind == "boolean" else slot.kind or "no values"
+            kind: str = "yes/no" if slot.kind == "boolean" else slot.kind or "no values"
             kind = kind if slot.delexicalize else "fixed values"
             found = f"said in {self.said[name]:,} of {self.given[name]:,} rows"
             unchecked = "its words were not found, so it is learnt but not checked"
@@ -99,10 +99,13 @@ class _Drafter:
         return [self.rows[i] for i in self.valued[name]]
 
     def _by_value(self, name: str) -> dict[str, Rows]:
+        """Each member of "A or B" is a value of its own."""
         rows = defaultdict(set)
+        domain = Trial(self.base, self.words, name, Slot(kind=self.slots[name].kind)).domain
         for i in self.valued[name]:
-            for value in values_of(self.rows[i], name):
-                rows[value].add(i)
+            for group in domain.groups(only_slot(self.rows[i], name)):
+                for value in group.values:
+                    rows[value].add(i)
         return {value: frozenset(each) for value, each in rows.items()}
 
     def _set(self, name: str, **changes: Any) -> None:
@@ -195,22 +198,23 @@ class _Drafter:
         by_value = self._by_value(name)
         literal = Trial(self.base, self.words, name, self.slots[name])
         phrases: dict[str, list[str]] = {value: [] for value in by_value}
-        covered: set[int] = set()
+        said: dict[str, set[int]] = {value: set() for value in by_value}
         for value, own in by_value.items() if len(by_value) <= _MOST_LISTED else ():
             for i in sorted(own):
                 tokens = tokenize(self.rows[i].text.lower())
                 for each in (m for span in literal.spans(self.rows[i]) for m in span.mentions):
                     if each.constraint.value == value:
                         phrases[value].append(" ".join(tokens[each.start : each.end]))
-                        covered.add(i)
+                        said[value].add(i)
         # In the second round, "dear" is left to say `expensive` where it is not in "fairly dear".
         texts = index.texts
         for _ in range(2 if len(by_value) <= _MOST_LISTED else 0):
             for value, own in by_value.items():
                 words = index.typical(own, 1 - SLIPS)
-                found = flat(index.cover(own - covered, own, words, fewest=2))
+                fewest = max(min(2, len(own)), len(own) // 5)
+                found = flat(index.cover(own - said[value], own, words, fewest))
                 phrases[value] += found
-                covered |= index.having(found) & own
+                said[value] |= index.having(found) & own
             taken = set(flat(phrases.values()))
             index = WordIndex(
                 [[GAP if a in taken else b for a, b in pairwise(["", *text])] for text in texts]
@@ -219,7 +223,7 @@ class _Drafter:
             others = taken - {*phrases[value]} if len(by_value) <= _MOST_LISTED else set()
             pairs = (pair for i in sorted(own) for pair in pairwise(texts[i]))
             phrases[value] += [f"{a} {b}" for a, b in pairs if a in phrases[value] and b in others]
-        if all(phrases.values()) and len(covered) >= 0.8 * len(self.valued[name]):
+        if all(phrases.values()) and _total(said) >= 0.8 * _total(by_value):
             values = {value: tuple(dict.fromkeys(each)) for value, each in phrases.items()}
             self.slots[name] = Slot(kind="verbatim", delexicalize=False, values=values)
         else:
@@ -283,6 +287,10 @@ class _Drafter:
             draft.given[name], draft.said[name] = len(rows), len({*rows} - missed[name])
         seen = {name: {v: sorted(f) for v, f in each.items()} for name, each in forms.items()}
         return replace(draft, forms=seen)
+
+
+def _total(rows: Mapping[str, Set[int]]) -> int:
+    return sum(map(len, rows.values()))
 
 
 def _is_coordinated(value: str) -> bool:

@@ -33,8 +33,8 @@ def draft_toml(draft: Draft) -> str:
     document.add(tomlkit.nl())
     document["lang"] = str(lexicon.lang)
     if not lexicon.strict_numbers:
-        document["strict_numbers"] = False
-        document.item("strict_numbers").comment("Some texts have fixed numbers that no MR has.")
+        comment = "Some texts have fixed numbers that no MR has."
+        document["strict_numbers"] = tomlkit.item(False).comment(comment)
     slots, acts, forms = tomlkit.table(True), tomlkit.table(True), tomlkit.table()
     for name, slot in lexicon.slots.items():
         slots[name] = _slot_table(draft, name, slot)
@@ -73,7 +73,7 @@ def _slot_table(draft: Draft, name: str, slot: Slot) -> Table:
         table["values"] = values = _table(slot.values)
         for value in slot.values:
             if forms := [form for form in seen.get(value, []) if form not in slot.values[value]]:
-                values.item(value).comment(", ".join(forms))
+                values[value] = _array(slot.values[value]).comment(", ".join(forms))
     elif seen.keys() & slot.values.keys():
         table["values"] = array = tomlkit.array()
         for value in slot.values:

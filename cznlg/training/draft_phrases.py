@@ -80,10 +80,13 @@ class PhraseFinder:
         asking = frozenset(i for i in own if not values_of(self.rows[i], name))
         named = self._named(name, asking)
         words = [word for word in index.typical(own, 0.6) if word not in self.in_values]
+        grammatical = {*self.base.words.relatives, *self.base.words.continuations}
         # Among many rows, a word that only one has is more likely an accident.
         asked = index.cover(asking - index.having(named), own, words, 1 + len(asking) // 30)
         exclusive = [word for word in words if self._slot_of(word) == name]
-        strong = flat(index.cover(own, own, exclusive, fewest=4))[:_MOST_TOPICS]
+        typical = index.cover(own, own, [w for w in exclusive if w not in grammatical], fewest=4)
+        sure = [f for f in typical if index.is_varied(f) or {*f} & {*self._named(name, own)}]
+        strong = flat(sure)[:_MOST_TOPICS]
         loose = [word for word in (*named, *flat(asked)) if word not in strong]
         if not strong and not loose:
             # With no topic at all, any question would pass for one about this slot.
@@ -126,7 +129,7 @@ class PhraseFinder:
         covered = index.having([*flat(families), *flat(values.values())])
         if not families or len(covered & own) < 0.6 * len(own):
             return {}
-        strong, loose = self._by_strength(families, own, SLIPS)
+        strong, loose = self._by_strength(families, own, SLIPS, named)
         return {"topic": strong, "loose_topic": loose, "values": values}
 
     def _named(self, name: str, rows: Rows) -> list[str]:
@@ -151,13 +154,14 @@ class PhraseFinder:
         return name if sure and self.index.is_telling([word], self.of_slot[name]) else ""
 
     def _by_strength(
-        self, families: list[list[str]], own: Rows, slips: float
+        self, families: list[list[str]], own: Rows, slips: float, named: Sequence[str] = ()
     ) -> tuple[tuple[str, ...], tuple[str, ...]]:
         strong = [
             family
             for family in families
             if len(self.index.having(family) - own) <= slips * len(self.index.having(family))
             and self.index.is_telling(family, own)
+            and (self.index.is_varied(family) or not set(named).isdisjoint(family))
         ]
         loose = [word for word in flat(families) if word not in flat(strong)]
         return _as_written(flat(strong)), _as_written(loose)

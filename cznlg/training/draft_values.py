@@ -97,8 +97,9 @@ class KindFinder:
         rows = random.Random(0).sample(self.rows, min(len(self.rows), _TRIED_ROWS))
         tried = replace(self, rows=rows)
         merits = {kind: sum(map(self.trial(kind).merit, rows)) for kind in tried._likely_kinds()}
-        # A slip in one text out of twenty must not decide.
-        kind = next(k for k in merits if merits[k] >= max(merits.values()) - len(rows) // 20)
+        # A few slips must not decide, nor a few names that the rules get wrong.
+        enough = max(merits.values()) - len(rows) * (0.3 if "name" in merits else 0.05)
+        kind = next(kind for kind in merits if merits[kind] >= enough)
         noun = tried._noun() if kind == "name" else ""
         return Slot(kind=kind, noun=noun) if noun else Slot(kind=kind)
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from os.path import commonprefix
 
 Rows = frozenset[int]
 GAP = "_"
@@ -12,7 +11,8 @@ _MOST_FAMILIES = 8
 
 def are_kin(a: str, b: str) -> bool:
     """Whether two words may differ only in their endings."""
-    shared = len(commonprefix([a, b]))
+    differing = (i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y)
+    shared = next(differing, min(len(a), len(b)))
     return a == b or shared >= max(_SHORTEST, max(len(a), len(b)) - 3, min(len(a), len(b)) - 2)
 
 
@@ -44,6 +44,11 @@ class WordIndex:
         """Whether so many of the words' uses are in `own` that chance cannot explain it."""
         uses = len(self.having(words) & own)
         return uses >= 4 and (len(own) / len(self.texts)) ** uses < 1e-3
+
+    def is_varied(self, words: Sequence[str]) -> bool:
+        """Whether the words are in several wordings, and not just in one that is repeated."""
+        texts = (self.texts[number] for number in self.having(words))
+        return len({frozenset(word for word in text if word in self.rows) for text in texts}) > 3
 
     def cover(
         self,

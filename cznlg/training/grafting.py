@@ -40,42 +40,27 @@ class _Part:
 class _Stock:
     """A subject is its noun, and then attributes such as "X-name" and "to X-to"."""
 
-    subjects: list[tuple[Word, list[_Part]]] = field(default_factory=list)
+    subjects: list[list[_Part]] = field(default_factory=list)
     predicates: list[_Part] = field(default_factory=list)
 
 
 def grafted(domain: Domain, examples: Sequence[Example], count: int, seed: int) -> list[Example]:
     """Up to `count` examples that pass the slot check."""
-    stocks: dict[tuple[tuple[str, ...], str], _Stock] = defaultdict(_Stock)
-    later = []
-    for example in examples:
-        if parts := _parts(domain, example):
-            attributes, first, *others = parts
-            stock = stocks[example.mr.acts, example.tokens[0]]
-            stock.subjects.append((example.words[0], attributes))
-            stock.predicates += first
-            later += [(stock, part) for each in others for part in each]
-    # After "and" may come a new subject, so only what opens like a first predicate is one.
-    verbs = {part.verb for stock in stocks.values() for part in stock.predicates}
-    for stock, part in later:
-        if part.verb in verbs:
-            stock.predicates.append(part)
-    chooser = random.Random(seed)
-    # One kind of predicate does not show that the first word is a subject.
-    usable = [
-        (acts, stock)
-        for (acts, _), stock in stocks.items()
-        if len({part.verb for part in stock.predicates}) > 2
-        for _ in stock.subjects
-    ]
-    joiners = (w for e in examples for w in e.words if w.text == domain.lexicon.words.both[0])
-    if not usable or (both := next(joiners, None)) is None:
-        return []
-    joined = frozenset(b for e in examples for a, b in pairwise(e.tokens) if a == both.text)
-    style = _Style(both, joined, _usual_order(domain, examples))
+    chooser, stocks, style = (
+        random.Random(seed),
+        _stocks(domain, examples),
+        _style(domain, examples),
+    )
     made: dict[_Shape, list[Example]] = defaultdict(list)
-    for _ in range(_TRIES * count):
-        if example := style.drawn(*chooser.choice(usable), chooser):
+    for _ in range(_TRIES * count if stocks else 0):
+        if example := style.drawn(*chooser.choice(stocks), chooser):
+            made[_shape(example)].append(example)
+    # For any other set of slots, two whole texts in a row are at least correct.
+    known = {*made, *map(_shape, examples)}
+    statements = [e for e in examples if e.tokens[-1] == "." and _read(domain, e).ok]
+    for _ in range(count if statements else 0):
+        example = _in_a_row(domain, *chooser.choices(statements, k=2))
+        if example and _shape(example) not in known:
             made[_shape(example)].append(example)
     # Most weight goes to the sets of slots that users will ask for, and that the corpus lacks.
     real = Counter(map(_shape, examples))
@@ -86,6 +71,47 @@ def grafted(domain: Domain, examples: Sequence[Example], count: int, seed: int) 
     ]
     drawn = map(chooser.choice, chooser.choices([*made.values()], weights, k=count) if made else ())
     return [example for example in drawn if _read(domain, example).ok]
+
+
+def _stocks(domain: Domain, examples: Sequence[Example]) -> list[tuple[tuple[str, ...], _Stock]]:
+    """Each stock with its acts, once for each text that went into it."""
+    stocks: dict[tuple[tuple[str, ...], str], _Stock] = defaultdict(_Stock)
+    later = []
+    for example in examples:
+        subject, clauses = _parts(domain, example)
+        if clauses:
+            stock = stocks[example.mr.acts, example.tokens[0]]
+            stock.subjects.append(subject)
+            stock.predicates.append(clauses[0])
+            later += [(stock, part) for part in clauses[1:]]
+    # After "and" may come a new subject, so only what opens like a first predicate is one.
+    verbs = {part.verb for stock in stocks.values() for part in stock.predicates}
+    for stock, part in later:
+        if part.verb in verbs:
+            stock.predicates.append(part)
+    # One or two verbs do not show that a word is a subject, but a name is taken for one.
+    return [
+        (acts, stock)
+        for (acts, _), stock in stocks.items()
+        for noun, *_ in stock.subjects
+        if len({part.verb for part in stock.predicates}) > (1 if noun.groups else 2)
+    ]
+
+
+def _style(domain: Domain, examples: Sequence[Example]) -> "_Style":
+    both, tagged = domain.lexicon.words.both[0], bool(examples[0].words[0].tag)
+    word = next((w for e in examples for w in e.words if w.text == both), None)
+    joined = frozenset(b for e in examples for a, b in pairwise(e.tokens) if a == both)
+    stop, comma = (punctuation(mark, tagged) for mark in ".,")
+    return _Style(word or comma, stop, comma, joined, _usual_order(domain, examples))
+
+
+def _in_a_row(domain: Domain, first: Example, second: Example) -> Example | None:
+    groups = [*domain.groups(first.mr), *domain.groups(second.mr)]
+    apart = len({group.slot for group in groups}) == len(groups) > len(domain.groups(first.mr)) > 0
+    if first.mr.acts != second.mr.acts or not apart:
+        return None
+    return Example(mr_of(first.mr.acts, groups), (*first.words, *second.words))
 
 
 def _shape(example: Example) -> _Shape:
@@ -106,14 +132,14 @@ def _read(domain: Domain, example: Example) -> Reading:
     return domain.tracker(delexicalize_mr(domain, example.mr)).read(example.tokens)
 
 
-def _parts(domain: Domain, example: Example) -> list[list[_Part]]:
-    """The subject's attributes, and then each plain clause of the first sentence on its own."""
+def _parts(domain: Domain, example: Example) -> tuple[list[_Part], list[_Part]]:
+    """The parts of the subject and the clauses of the first sentence, if they are plain."""
     tokens, groups = example.tokens, domain.groups(example.mr)
     reading = _read(domain, example)
     places = {each.constraint.slot: each.start for each in reading.mentions}
     # A word that says the act, or an item that no word says, cannot be moved with a part.
     if not reading.ok or tokens[-1] != "." or places.keys() != {group.slot for group in groups}:
-        return []
+        return [], []
     names = {
         placeholder(slot)
         for slot in places
@@ -134,14 +160,16 @@ def _parts(domain: Domain, example: Example) -> list[list[_Part]]:
         return _Part(example.words[start:end], own)
 
     # A short first word is a preposition or an article, and no subject.
-    if len(cuts) == 1 or len(tokens[0]) <= 3 or part(0, 1).groups:
-        return []
+    noun = len(cuts) > 1 and len(tokens[0]) > 3 and not part(0, 1).groups
+    name = tokens[0] in names and all(value == text for value, text in example.words[0].said)
+    if not (noun or name):
+        return [], []
     end = tokens.index(".")
     joints = [i for i in range(cuts[-1], end) if tokens[i] == domain.lexicon.words.both[0]]
     clauses = [part(a + 1, b) for a, b in pairwise([cuts[-1] - 1, *joints, end])]
     if not all(map(_is_plain, clauses)):
-        return []
-    return [[part(a, b) for a, b in pairwise(cuts)], *([clause] for clause in clauses)]
+        return [], []
+    return [part(a, b) for a, b in pairwise([0, *cuts])], clauses
 
 
 def _is_plain(clause: _Part) -> bool:
@@ -160,25 +188,24 @@ class _Style:
     """How the corpus joins predicates: by which word, before which verbs, and in what order."""
 
     both: Word
+    stop: Word
+    comma: Word
     joined: frozenset[str]
     order: dict[str, float]
 
     def drawn(self, acts: tuple[str, ...], stock: _Stock, chooser: random.Random) -> Example | None:
-        noun, attributes = chooser.choice(stock.subjects)
-        subject = [part for part in attributes if chooser.random() < _KEPT_ATTRIBUTE]
+        noun, *attributes = chooser.choice(stock.subjects)
+        subject = [noun, *(part for part in attributes if chooser.random() < _KEPT_ATTRIBUTE)]
         predicates = chooser.choices(stock.predicates, k=chooser.choice(_PREDICATES))
         groups = [group for part in (*subject, *predicates) for group in part.groups]
         verbs = {part.verb for part in predicates}
         if len({group.slot for group in groups}) < len(groups) or len(verbs) < len(predicates):
             return None
         predicates.sort(key=lambda part: min(self.order.get(g.slot, 1) for g in part.groups))
-        stop, comma = (punctuation(mark, bool(noun.tag)) for mark in ".,")
-        words = [noun, *(word for part in (*subject, predicates[0]) for word in part.words)]
-        for part, following in pairwise([*predicates[1:], None]):
-            assert part is not None
-            if part.verb not in self.joined:  # The noun may be this verb's object.
-                words += [stop, noun]
-            else:
-                words.append(comma if following and following.verb in self.joined else self.both)
+        words = [word for part in (*subject, predicates[0]) for word in part.words]
+        # Before a verb that no text has after "and", the noun may be its object, and is repeated.
+        joins = [bool(noun.groups) or part.verb in self.joined for part in predicates[1:]]
+        for part, joined, more in zip(predicates[1:], joins, [*joins[1:], False], strict=False):
+            words += [self.comma if more else self.both] if joined else [self.stop, *noun.words]
             words += part.words
-        return Example(mr_of(acts, groups), (*words, stop))
+        return Example(mr_of(acts, groups), (*words, self.stop))

@@ -8,6 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ..corpora import Corpus
+from ..corpora.writing import remove_leftovers
 from ..decoding.generator import Generator
 from ..errors import InputError
 from ..mentions import Lexicon
@@ -60,9 +61,10 @@ def train_into(
                     shutil.rmtree(partial, ignore_errors=True)
                 raise
             if team.leads:
-                save_model(generator, out)
-                if draft:
+                if draft:  # First, so that a folder with a model in it is complete.
                     _save_draft(draft, out, run)
+                save_model(generator, out)
+                remove_leftovers(out)
             team.leaders("saved")  # Until then, the others must keep their checkpoints.
     except Timeout as error:
         raise InputError(f"Another run is training into {out}.") from error
