@@ -222,7 +222,13 @@ class _Drafter:
         for value, own in by_value.items():
             others = taken - {*phrases[value]} if len(by_value) <= _MOST_LISTED else set()
             pairs = (pair for i in sorted(own) for pair in pairwise(texts[i]))
-            phrases[value] += [f"{a} {b}" for a, b in pairs if a in phrases[value] and b in others]
+            phrases[value] += [
+                f"{a} {other}"
+                for a, b in dict.fromkeys(pairs)
+                if a in phrases[value]
+                for other in sorted(others)
+                if are_kin(b, other)
+            ]
         if all(phrases.values()) and _total(said) >= 0.8 * _total(by_value):
             values = {value: tuple(dict.fromkeys(each)) for value, each in phrases.items()}
             self.slots[name] = Slot(kind="verbatim", delexicalize=False, values=values)
