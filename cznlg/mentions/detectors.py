@@ -88,7 +88,7 @@ def inflection(query: Query) -> Iterator[str]:
 
 @detector("lemma")
 def lemma(query: Query) -> Iterable[str]:
-    """Words with the value's lemmas: by MorphoDiTa where it has a dictionary, else by Stanza."""
+    """Words with the value's lemmas: by the language's dictionary, or else by Stanza."""
     morphology = get_morphology(query.lang)
     if morphology.has_dictionary:
         return _same_lemmas(query, _dictionary_lemmas(morphology))
