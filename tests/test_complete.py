@@ -2,6 +2,7 @@
 
 import random
 import re
+import shutil
 import unicodedata
 
 import pytest
@@ -449,6 +450,7 @@ def test_a_chat_model_answers_the_prompt(causal, monkeypatch):
         (["--mention", "dog", "--beams", 0], "beams must be"),
         (["--mention", "dog", "--temperature", "nan"], "temperature must be"),
         (["--mention", "dog", "--detector", "guess"], "Unknown detector"),
+        (["--mention", "Karl\udcedn"], "not UTF-8"),
         (["--mention", "dog", "--chat"], "no chat template"),
         (["--mention", "dog", "--prompt", " "], "prompt is empty"),
     ],
@@ -456,6 +458,13 @@ def test_a_chat_model_answers_the_prompt(causal, monkeypatch):
 def test_bad_usage_is_one_message_and_status_2(run, folder, options, message):
     status, out, err = run("complete", folder, "--prompt", "a", *options)
     assert (status, out) == (2, "") and message in err
+
+
+def test_a_text_that_misses_its_words_is_an_empty_line_and_status_1(run, folder, tmp_path):
+    hurried = shutil.copytree(folder, tmp_path / "hurried")
+    transformers.GenerationConfig(max_time=1e-9).save_pretrained(hurried)
+    status, out, err = run("complete", hurried, "--prompt", "a", "--mention", "in the middle of")
+    assert (status, out) == (1, "\n") and "missing 'in the middle of'" in err
 
 
 def test_a_folder_that_is_no_model_is_status_2(run, tmp_path):

@@ -15,7 +15,7 @@ from ..models.hub import from_hub
 from ..text import check_length, normalize
 from .processor import RequiredWords
 from .tokens import STOP, tokens_of
-from .words import checked_words
+from .words import check_encoding, checked_words
 
 MAX_BEAMS, MAX_NEW_TOKENS = 64, 4096
 _PAIRS = {'"': '"', "“": "”", "„": "“", "(": ")", "[": "]"}
@@ -72,6 +72,7 @@ def complete(
     """
     mention, forbid = checked_words(mention, "required"), checked_words(forbid, "forbidden")
     check_length(prompt, "The prompt")
+    check_encoding(prompt, "The prompt")
     search = _search(beams, n_best, temperature, top_p, seed)
     if max_new_tokens is not None:
         _check_range("The number of new tokens", max_new_tokens, MAX_NEW_TOKENS)

@@ -138,7 +138,7 @@ Rows = list[tuple[str, ...]]
 
 
 def _rows(words: Words, what: str) -> Rows:
-    nested = not isinstance(words, str) and words and isinstance(words[0], list | tuple)
+    nested = any(isinstance(each, list | tuple | set) for each in words)
     lists = cast(Sequence[Sequence[str]], words if nested else [words])
     return [checked_words(each, what) for each in lists]
 

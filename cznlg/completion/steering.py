@@ -7,6 +7,7 @@ left open if the route still has a plan after it.
 
 import math
 import re
+import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -72,7 +73,8 @@ class Steering:
         self.route, self.tokens, self.ends = route, route.tokens, ends
         self.sentence, self.lang, self.pace = sentence, lang, pace
         plan = route.plan(Place())
-        words = ", ".join(f"'{each.value}'" for each in route.required.tracker.constraints)
+        listed = ", ".join(f"'{each.value}'" for each in route.required.tracker.constraints)
+        words = textwrap.shorten(listed, 250, placeholder=" ...")
         if plan is None:
             raise InputError(f"{words} cannot all be said without a forbidden phrase.")
         if len(plan) > length:

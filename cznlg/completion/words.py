@@ -1,5 +1,6 @@
 """From a user's words to the tracker that finds them, and nothing else, in free text."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -14,6 +15,12 @@ MAX_WORDS, MAX_LETTERS = 1000, 200
 _WORD, _NAME = "any word", "any name"
 
 
+def check_encoding(text: str, what: str) -> None:
+    """Python keeps a command line's stray bytes as surrogates, which no tokenizer takes."""
+    if re.search("[\ud800-\udfff]", text):
+        raise InputError(f"{what} has bytes that are not UTF-8.")
+
+
 def checked_words(words: Sequence[str], what: str) -> tuple[str, ...]:
     """The distinct words, with their accents composed."""
     if isinstance(words, str) or not all(isinstance(word, str) for word in words):
@@ -21,6 +28,7 @@ def checked_words(words: Sequence[str], what: str) -> tuple[str, ...]:
     if len(words) > MAX_WORDS:
         raise InputError(f"{len(words):,} {what} words are over the limit of {MAX_WORDS:,}.")
     for word in words:
+        check_encoding(word, f"A {what} word")
         if not 0 < len(normalize(word)) <= MAX_LETTERS:
             raise InputError(
                 f"A {what} word or phrase has 1 to {MAX_LETTERS} characters, not '{word[:50]}'."
