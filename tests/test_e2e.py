@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import cznlg
@@ -114,3 +116,18 @@ def test_evaluate_gives_the_official_bleu_and_knows_the_seen_values(shared):
     outputs = shared.parent / "expected" / "e2e-tgen.tsv"
     figures = evaluate(shared / "e2e" / "testset_w_refs.csv", outputs, meteor=False).to_json()
     assert (round(figures["bleu"], 2), figures["seen"]) == (65.93, 4352)
+
+
+@pytest.mark.parametrize(
+    ("template", "unclear"),
+    [
+        ("X-name is a cheap pub near X-near .", False),
+        ("it has a high customer rating and a price range of £ 20-25 .", False),
+        ("it is not kid friendly . its price range is high .", False),
+        ("it has a cheap price range and a high customer rating .", True),
+        ("X-name is a .", True),
+        ("X-name is a", True),
+    ],
+)
+def test_plain_wordings_are_not_taken_for_unclear_ones(domain, template, unclear):
+    assert any(re.search(each, template) for each in domain.lexicon.unclear) == unclear
