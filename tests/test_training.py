@@ -194,7 +194,7 @@ def test_a_users_own_file_trains_with_no_lexicon_and_refuses_values_it_cannot_sa
     assert "'wifi'" in capsys.readouterr().err
     assert model.generate("inform(name=Vlk,food=párek,wifi=no)").text.endswith("a nemá wifi.")
     assert "restaurace" not in model.vocabulary.tokens
-    with pytest.raises(InputError, match="wifi=banana"):
+    with pytest.raises(InputError, match=r"'wifi' takes yes, no.*'banana'"):
         model.generate("inform(name=Vlk,food=párek,wifi=banana)")
     with pytest.raises(InputError, match="nope"):
         train(tmp_path / "n", tmp_path / "stalls.csv", lang="cs", detectors=["nope"])
