@@ -199,11 +199,11 @@ def prepare(model: Path | None, work: Path, count: int, threads: int) -> dict:
     TransformersConverter(str(work)).convert(str(work / "ct2"), quantization="int8")
     mrs = random.Random(0).sample([*dict.fromkeys(r.mr for r in load_corpus("e2e").test)], count)
     sources = [generator.sources(mr) for mr in mrs]
-    length = statistics.fmean(len(generator.source_tensor(each)) for each in sources)
+    length = statistics.fmean(len(generator.rows(each)) for each in sources)
     return {
         "model": model,
         "mrs": [*map(str, mrs)],
-        "prompts": [" ".join(each.text for each in source.features) for source in sources],
+        "prompts": [" ".join(source.phrases) for source in sources],
         "floor": floor(generator, length),
         "processor": torch.cpu.get_capabilities().get("cpu_name", platform.processor())
         + f", {torch.backends.cpu.get_cpu_capability()}",

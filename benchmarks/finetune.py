@@ -64,8 +64,7 @@ def theirs(pairs, settings, work: Path) -> float:
             each.requires_grad_(own.requires_grad)
     tokenizer = from_hub("AutoTokenizer", BASE)
     rows = [
-        tokenizer(" ".join(each.text for each in source.features), text_target=tidy(row.text))
-        for row, source in pairs
+        tokenizer(" ".join(source.phrases), text_target=tidy(row.text)) for row, source in pairs
     ]
     arguments = transformers.Seq2SeqTrainingArguments(
         str(work),

@@ -52,13 +52,15 @@ class Beam:
         return self._prune(best)
 
     def _children(self, ranked: Ranked) -> Iterator[Hypothesis]:
-        live, advance = self.live, self.guard.advance
+        guard = self.guard
         for rank, score, parent, token in ranked:
             if score == -math.inf:
                 break
-            node = advance(live[parent].node, token)
-            if node != FORBIDDEN:
-                yield Hypothesis((*live[parent].tokens, token), node, score, rank, parent)
+            tokens, node = self.live[parent][:2]
+            if token in tokens and guard.loops(tokens, token):
+                continue
+            if (node := guard.advance(node, token)) != FORBIDDEN:
+                yield Hypothesis((*tokens, token), node, score, rank, parent)
 
     def _prune(self, best: list[Hypothesis]) -> list[Hypothesis]:
         best.sort(key=_RANK, reverse=True)
@@ -119,9 +121,10 @@ class Banks(Beam):
                 continue
             child = each if isinstance(each, Hypothesis) else self._forced(*each)
             ends = child.tokens[-1] == guard.end
-            valid = guard.follow(child.node, child.steered) != FORBIDDEN
-            if valid and not (ends and guard.pending(child.node)):
-                if best.setdefault((child.tokens, child.steered), child) is child:
-                    taken[self.bank(met)] += 1
-                    ended += ends
+            if guard.follow(child.node, child.steered) == FORBIDDEN:
+                continue
+            early = ends and guard.pending(child.node)
+            if not early and best.setdefault((child.tokens, child.steered), child) is child:
+                taken[self.bank(met)] += 1
+                ended += ends
         return list(best.values())

@@ -12,7 +12,7 @@ from ..meaning import MR
 from ..models.network import Network
 from ..models.precision import for_decoding
 from ..models.transformer import Transformer
-from ..realization.prompts import prompt_of, rows_of, tidy
+from ..realization.prompts import Prompt, prompt_of, rows_of, tidy
 from ..realization.realizer import Realized
 from ..realization.sources import Source
 from ..realization.subwords import Subwords
@@ -39,18 +39,18 @@ class TextGenerator(Generator):
         """On a CPU, more only fill memory."""
         return 160 if self.network.device.type == "cpu" else 1280
 
-    def sources(self, mr: MR) -> Source:
+    def sources(self, mr: MR) -> Prompt:
         return prompt_of(self.domain, mr, len(self._acts) > 1, len(self._slots) > 1)
 
-    def source_tensor(self, source: Source) -> Tensor:
-        assert self.network.shape.t5
-        return torch.tensor(rows_of(source, self.vocabulary, self.network.shape.t5.vectors))
+    def rows(self, source: Source) -> list[tuple[int, int]]:
+        assert isinstance(source, Prompt)
+        return rows_of(source, self.vocabulary)
 
     def _encode(self, sources: Sequence[Source]) -> Tensor:
-        return pad_sequence([self.source_tensor(each).float() for each in sources], True)
+        return pad_sequence([torch.tensor(self.rows(each)) for each in sources], batch_first=True)
 
     def _check(self, source: Source) -> None:
-        rows_of(source, self.vocabulary)
+        self.rows(source)
         super()._check(source)
 
     def _guard(self, source: Source) -> SubwordGuard:

@@ -41,56 +41,51 @@ def _has_int8() -> bool:
 @torch.no_grad()
 def for_decoding(network: Transformer, wanted: Precision) -> Transformer:
     """A copy that shares the network's weights, except in the products that it converts."""
-    convert = _LINEARS[decoding_precision(network.device, wanted)]
+    precision = decoding_precision(network.device, wanted)
     shared = {id(each): each for each in (*network.parameters(), *network.buffers())}
     fast = copy.deepcopy(network.eval(), shared)
+
+    def converted(weight: Tensor, signed: bool = True) -> nn.Module:
+        if precision == "int8":
+            return _Int8(weight.detach(), signed)
+        return _Plain(weight.detach().to(torch.bfloat16 if precision == "bf16" else torch.float))
+
     for parent in list(fast.layers.modules()):
+        before = None
         for name, child in list(parent.named_children()):
             if isinstance(child, nn.Linear):
-                setattr(parent, name, convert(child.weight))
-    fast.output = convert(network.output_layer()[0])
+                setattr(parent, name, converted(child.weight, not isinstance(before, nn.ReLU)))
+            before = child
+    fast.output = converted(network.output_layer()[0])
     return fast
 
 
-class _Fp32(nn.Module):
+class _Plain(nn.Module):
     def __init__(self, weight: Tensor) -> None:
         super().__init__()
-        self.weight = weight.detach()
+        self.weight = weight
 
     def forward(self, x: Tensor) -> Tensor:
-        return F.linear(x, self.weight)
-
-
-class _Bf16(_Fp32):
-    def __init__(self, weight: Tensor) -> None:
-        super().__init__(weight.bfloat16())
-
-    def forward(self, x: Tensor) -> Tensor:
-        return F.linear(x.bfloat16(), self.weight).float()
+        return F.linear(x.to(self.weight), self.weight).float()
 
 
 class _Int8(nn.Module):
     """Each row of the input has its own scale, so no text depends on the others in its batch."""
 
-    def __init__(self, weight: Tensor) -> None:
+    def __init__(self, weight: Tensor, signed: bool) -> None:
         super().__init__()
-        # Without VNNI, pairs of products are summed in 16 bits, which 8-bit weights overflow.
-        largest = 127 if torch.cpu._is_vnni_supported() else 63
-        self.scales = weight.abs().amax(1).clamp(min=1e-12) / largest
-        self.zeros = torch.zeros(len(weight), dtype=torch.long)
-        whole = (weight / self.scales[:, None]).round().to(torch.int8)
-        self.packed = torch.ops.onednn.qlinear_prepack(whole, None)
+        # Without VNNI, pairs of products are summed in 16 bits, which leaves one side 7 bits.
+        # After a ReLU that side is the input, as it needs no sign.
+        largest = 63 if signed and not torch.cpu._is_vnni_supported() else 127
+        scales = weight.abs().amax(1).clamp(min=1e-12) / largest
+        whole = (weight / scales[:, None]).round_().to(torch.int8)
+        packed = torch.ops.onednn.qlinear_prepack(whole, None)
+        self.zero, zeros = 128 * signed, torch.zeros(len(weight), dtype=torch.long)
+        self.rest = (packed, scales, zeros, None, 1.0, 0, torch.float32, "none", [], "")
 
     def forward(self, x: Tensor) -> Tensor:
-        scale = x.abs().amax(-1, keepdim=True).clamp_(min=1e-12)
-        whole = torch.addcdiv(_MIDDLE, x, scale, value=127).to(torch.uint8)
-        product: Tensor = torch.ops.onednn.qlinear_pointwise(
-            *(whole, 1 / 127, 128, self.packed, self.scales, self.zeros),
-            *(None, 1.0, 0, torch.float32, "none", [], ""),
-        )
+        scale = (x.abs() if self.zero else x).amax(-1, keepdim=True).clamp_(min=1e-12).div_(127)
+        # NumPy casts to bytes several times as fast as torch does.
+        whole = torch.from_numpy((x / scale).add_(self.zero + 0.5).numpy().astype("uint8"))
+        product: Tensor = torch.ops.onednn.qlinear_pointwise(whole, 1.0, self.zero, *self.rest)
         return product.mul_(scale)
-
-
-# The byte that stands for zero, and a half to round by.
-_MIDDLE = torch.tensor(128.5)
-_LINEARS = {"fp32": _Fp32, "bf16": _Bf16, "int8": _Int8}

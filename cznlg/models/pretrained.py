@@ -1,5 +1,6 @@
 """Pretrained T5 weights in the one Transformer, and the paper's freezing."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -16,7 +17,10 @@ _FAMILY = ("t5", "mt5")
 
 
 def t5_config(name: str) -> Any:
-    config = from_hub("AutoConfig", name)
+    try:
+        config = from_hub("AutoConfig", name)
+    except InputError as error:
+        raise InputError(f"The model must be mf, tgen or a T5. {error}") from error
     if config.model_type not in _FAMILY or config.feed_forward_proj not in ("relu", "gated-gelu"):
         raise InputError(
             f"{name} is a {config.model_type} model, and only T5, Flan-T5, mT5 and ByT5 can be "
@@ -25,7 +29,7 @@ def t5_config(name: str) -> Any:
     return config
 
 
-def build_t5(settings: Settings, shortlist: list[int], vectors: int = 0) -> Transformer:
+def build_t5(settings: Settings, shortlist: list[int]) -> Transformer:
     """`settings.model` with flag tables of zeros, or a new network of its kind for `scratch`.
 
     Its output layer is cut down to the shortlist, unless that is empty.
@@ -41,7 +45,7 @@ def build_t5(settings: Settings, shortlist: list[int], vectors: int = 0) -> Tran
         flags=settings.flags,
         flag_kind=settings.flag_kind,
     )
-    t5 = T5(shape.head_width, 4 * shape.width, shortlist=len(shortlist), vectors=vectors)
+    t5 = T5(shape.head_width, 4 * shape.width, shortlist=len(shortlist))
     if settings.scratch:
         network = Transformer(replace(shape, t5=t5))
         _scale_queries(network)
@@ -86,34 +90,40 @@ def _pretrained(model: Any, shape: Shape, t5: T5) -> Transformer:
             t5=t5,
         )
     )
-    _copy(network.embed, model.shared)
-    _copy(network.head, model.lm_head)
+    with torch.no_grad():
+        for own, theirs in corresponding(network, model):
+            own.copy_(torch.cat(theirs))
+    return network
+
+
+def corresponding(network: Transformer, model: Any) -> Iterator[tuple[Tensor, list[Tensor]]]:
+    """Each weight of ours, and those of a transformers model that are stacked in it."""
+    for own, *theirs in _modules(network, model):
+        yield own.weight, [each.weight for each in theirs]
+
+
+def _modules(network: Transformer, model: Any) -> Iterator[tuple[Any, ...]]:
+    yield network.embed, model.shared
+    yield network.head, model.lm_head
     for layers, norm, places, stack in (
         (network.encoder, network.encoder_norm, network.encoder_places, model.encoder),
         (network.decoder, network.decoder_norm, network.decoder_places, model.decoder),
     ):
-        _copy(norm, stack.final_layer_norm)
-        _copy(places, stack.block[0].layer[0].SelfAttention.relative_attention_bias)
+        yield norm, stack.final_layer_norm
+        yield places, stack.block[0].layer[0].SelfAttention.relative_attention_bias
         for layer, block in zip(layers, stack.block, strict=True):
             first, *middle, last = block.layer
             for own, part in zip(layer.norms, (first, last, *middle), strict=True):
-                _copy(own, part.layer_norm)
+                yield own, part.layer_norm
             attend, feed = first.SelfAttention, last.DenseReluDense
-            _copy(layer.attend.project, attend.q, attend.k, attend.v)
-            _copy(layer.attend.out, attend.o)
-            _copy(layer.feed[0], *((feed.wi_0, feed.wi_1) if t5.gated else (feed.wi,)))
-            _copy(layer.feed[2], feed.wo)
+            yield layer.attend.project, attend.q, attend.k, attend.v
+            yield layer.attend.out, attend.o
+            yield layer.feed[0], *((feed.wi,) if hasattr(feed, "wi") else (feed.wi_0, feed.wi_1))
+            yield layer.feed[2], feed.wo
             for cross in (part.EncDecAttention for part in middle):
-                _copy(layer.cross.query, cross.q)
-                _copy(layer.cross.project, cross.k, cross.v)
-                _copy(layer.cross.out, cross.o)
-    return network
-
-
-@torch.no_grad()
-def _copy(own: nn.Module, *theirs: Any) -> None:
-    weight: Tensor = own.get_parameter("weight")
-    weight.copy_(torch.cat([each.weight for each in theirs]))
+                yield layer.cross.query, cross.q
+                yield layer.cross.project, cross.k, cross.v
+                yield layer.cross.out, cross.o
 
 
 def _freeze(network: Transformer) -> None:

@@ -20,8 +20,6 @@ class T5:
     epsilon: float = 1e-6
     # How many tokens the output layer is cut down to; 0 for all of them.
     shortlist: int = 0
-    # The size of the visual vectors that a source may have between its tokens.
-    vectors: int = 0
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The Transformer with Mention Flags (Wang et al., 2021), small or as T5.
 
 The small one reads a vector of features for each constraint, without positions, as an MR has no
-order. T5 reads rows of a subword, the number of its constraint or 0, and any visual vector.
+order. T5 reads pairs of a subword and the number of its constraint, or 0.
 """
 
 from collections.abc import Collection, Sequence
@@ -19,8 +19,6 @@ from .shape import Shape
 
 # What the paper's ablations make of the flags free, pending and mentioned.
 _ABLATED = {"static": [0, 1, 1], "merged": [0, 0, 2]}
-# About the size of T5's embeddings, beside which the visual vectors stand.
-_VECTOR_GAIN = 20.0
 
 
 class Memory(NamedTuple):
@@ -95,8 +93,6 @@ class Transformer(Network):
             self.decoder_places = RelativePositions(shape.heads, t5, causal=True)
             self.untied = None if t5.tied else nn.Embedding(shape.tokens, shape.width)
             self.register_buffer("shortlist", torch.arange(t5.shortlist or shape.tokens))
-            if t5.vectors:
-                self.see = nn.Linear(t5.vectors, shape.width, bias=False)
         else:
             self.bias = nn.Parameter(torch.zeros(shape.tokens))
         if shape.flags and shape.flag_kind == "shared":
@@ -113,10 +109,7 @@ class Transformer(Network):
         padding = ~source.any(-1)[:, None, None]
         bias = mask = torch.zeros_like(padding, dtype=torch.float).masked_fill(padding, -torch.inf)
         if self.shape.t5:
-            tokens, owners = source[..., 0].long(), source[:, None, :, 1].long()
-            x = self.embed(tokens)
-            if self.shape.t5.vectors:
-                x = x.where(tokens[..., None] > 0, self.see(source[..., 2:]) * _VECTOR_GAIN)
+            x, owners = self.embed(source[..., 0]), source[:, None, :, 1]
             places = torch.arange(x.shape[1], device=x.device)
             bias = mask + self.encoder_places(places - places[:, None])
         else:
@@ -167,7 +160,7 @@ class Transformer(Network):
     def start(self, source: Tensor, beam: int, needed: Sequence[Collection[int]] = ()) -> Steps:
         steps = TransformerSteps(self, self.encode(source), beam)
         if self.shape.t5 and self.shape.t5.shortlist:
-            steps.admit(self._unlisted(source[..., 0].long(), needed))
+            steps.admit(self._unlisted(source[..., 0], needed))
         return steps
 
     def _unlisted(self, tokens: Tensor, needed: Sequence[Collection[int]]) -> Tensor:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from ..errors import InputError
 from ..meaning import MR
@@ -14,20 +14,20 @@ from .subwords import Subwords
 MAX_TOKENS = 1024
 
 
-class Segment(NamedTuple):
-    """Words of the input, whose tokens all have the flag of one constraint, counted from 1.
+@dataclass(frozen=True, slots=True)
+class Prompt(Source):
+    """Each row of `features` is some words, and `owners` has the constraint of each, from 1."""
 
-    Each vector enters the encoder before the words, as a token of its own with flag 0.
-    """
+    owners: tuple[int, ...]
 
-    text: str
-    owner: int = 0
-    vectors: tuple[tuple[float, ...], ...] = ()
+    @property
+    def phrases(self) -> list[str]:
+        return [words for (words,) in self.features]
 
 
-def prompt_of(domain: Domain, mr: MR, name_acts: bool, name_slots: bool) -> Source:
-    """A segment for each constraint. Acts and slots need naming only where there are several."""
-    segments = []
+def prompt_of(domain: Domain, mr: MR, name_acts: bool, name_slots: bool) -> Prompt:
+    """Words for each constraint. Acts and slots need naming only where there are several."""
+    phrases = {}
     constraints = enumerate(domain.tracker(mr).constraints, 1)
     acts = [each.act for each in domain.tracker(mr).constraints]
     # Sorted, as the order of a slot's values must not hint at the order of a text's words.
@@ -40,8 +40,8 @@ def prompt_of(domain: Domain, mr: MR, name_acts: bool, name_slots: bool) -> Sour
         else:
             words = each.value
         if words:
-            segments.append(Segment(words, owner))
-    return Source(mr, tuple(segments))
+            phrases[owner] = (words,)
+    return Prompt(mr, tuple(phrases.values()), tuple(phrases))
 
 
 def _order(constraint: Constraint) -> tuple[str, str]:
@@ -53,21 +53,19 @@ def _spaced(name: str) -> str:
     return re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", name).lower()
 
 
-def rows_of(source: Source, vocabulary: Subwords, size: int = 0) -> list[tuple[float, ...]]:
-    """The encoder's input: each token, its constraint, and `size` places for a visual vector."""
-    rows: list[tuple[float, ...]] = []
-    blank = (0,) * size
-    for text, owner, vectors in source.features:
+def rows_of(prompt: Prompt, vocabulary: Subwords) -> list[tuple[int, int]]:
+    """The encoder's input: each token, and the constraint whose flag it has."""
+    rows = []
+    for text, owner in zip(prompt.phrases, prompt.owners, strict=True):
         tokens = vocabulary.spell(text)
         if tokens is None:
             raise InputError(
                 f"The model cannot say '{text}': its tokenizer lacks {vocabulary.lacks([text])}."
             )
-        rows += [(0, 0, *vector) for vector in vectors]
-        rows += [(token, owner, *blank) for token in tokens]
+        rows += [(token, owner) for token in tokens]
     if len(rows) > MAX_TOKENS:
         raise InputError(f"The MR has {len(rows):,} tokens, and the limit is {MAX_TOKENS:,}.")
-    return [*rows, (vocabulary.end, 0, *blank)]
+    return [*rows, (vocabulary.end, 0)]
 
 
 def tidy(text: str, keep: Sequence[str] = ()) -> str:

@@ -17,8 +17,7 @@ from ..models.hub import from_hub
 from ..models.inventory import Inventory
 from ..models.network import best_device
 from ..models.pretrained import build_t5, t5_config
-from ..realization.prompts import MAX_TOKENS, prompt_of, rows_of, tidy
-from ..realization.sources import Source
+from ..realization.prompts import MAX_TOKENS, Prompt, prompt_of, rows_of, tidy
 from ..realization.subwords import Subwords
 from ..settings import Settings
 from .batches import Tensors, capped, flag_tensor
@@ -27,7 +26,7 @@ from .networks import train_network
 from .preparation import report_left_out, usable_rows
 
 # A row, with what the encoder reads for it.
-Prompted = tuple[Row, Source]
+Prompted = tuple[Row, Prompt]
 # The share of texts that may be left out for a letter that the tokenizer lacks.
 _MOST_UNSPELT = 0.05
 # Dev only picks the best epoch, for which this many rows are enough.
@@ -90,17 +89,15 @@ def fit_t5(
     dev: Sequence[Prompted],
     settings: Settings,
     run: Run,
-    vectors: int = 0,
 ) -> TextGenerator:
-    """`vectors` is the size of the visual vectors in the sources."""
     (train, examples), (_, held_out) = (
-        _tensors(domain, vocabulary, part, vectors, run) for part in (train, dev)
+        _tensors(domain, vocabulary, part, run) for part in (train, dev)
     )
     # A tokenizer's first tokens are its most common ones.
     seen = {*range(settings.shortlist), *torch.cat(examples.tokens).unique().tolist()}
     worthwhile = settings.shortlist and len(seen) < vocabulary.size / 2
     with seeded(settings.seed):
-        network = build_t5(settings, sorted(seen) if worthwhile else [], vectors)
+        network = build_t5(settings, sorted(seen) if worthwhile else [])
     chances = capped([source for _, source in train], settings.rows_per_mr)
     network.to(best_device())
     train_network(network, examples, chances, held_out.mean_loss, settings, run, 1)
@@ -119,20 +116,20 @@ def _faulty(domain: Domain, row: Row) -> bool:
         return bool(domain.read(row.mr, row.text).faults)
 
 
-def _prompt(domain: Domain, row: Row, named: Sequence[bool]) -> Source:
+def _prompt(domain: Domain, row: Row, named: Sequence[bool]) -> Prompt:
     with located(row.where):
         return prompt_of(domain, row.mr, *named)
 
 
 def _tensors(
-    domain: Domain, vocabulary: Subwords, pairs: Sequence[Prompted], vectors: int, run: Run
+    domain: Domain, vocabulary: Subwords, pairs: Sequence[Prompted], run: Run
 ) -> tuple[list[Prompted], Tensors]:
     """The rows that the tokenizer can spell, and their tensors."""
     kept, unspelt = [], []
     columns: tuple[list[Any], ...] = ([], [], [])
     texts = vocabulary.encode_all([tidy(row.text) for row, _ in pairs])
     for (row, source), tokens in zip(pairs, texts, strict=True):
-        if tokens is None or not all(vocabulary.spell(each[0]) for each in source.features):
+        if tokens is None or not all(map(vocabulary.spell, source.phrases)):
             unspelt.append(row)
             continue
         with located(row.where):
@@ -140,7 +137,7 @@ def _tensors(
                 raise InputError(
                     f"the text has {len(tokens):,} tokens; the limit is {MAX_TOKENS:,}"
                 )
-            columns[0].append(torch.tensor(rows_of(source, vocabulary, vectors), dtype=torch.float))
+            columns[0].append(torch.tensor(rows_of(source, vocabulary)))
         guard = SubwordGuard(domain.tracker(source.mr), vocabulary, enforce=False)
         columns[1].append(torch.tensor([vocabulary.start, *tokens, vocabulary.end]))
         columns[2].append(flag_tensor(guard.training_flags(tokens)))
