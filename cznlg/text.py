@@ -15,6 +15,7 @@ _TOKEN = re.compile(
       | \d+(?:[.,:/]\d+)+\w*      # 12:30, 3,5, 604/12a
       | \w+(?:-(?!X-)\w+)*        # Frýdek-Místek
       | (?<=\w)['’]\w+            # the 's of receptionist's
+      | (?<=\w\ )(?:-(?:s|ly)|'s)\b  # RNNLG sets endings apart: child -s
       | \S""",
     re.VERBOSE,
 )

@@ -11,7 +11,7 @@ from torch import Tensor
 from ..errors import InputError, unknown
 from ..meaning import MR, parse_mr
 from ..mentions import Domain
-from ..mentions.constraints import by_subject
+from ..mentions.constraints import as_trained, by_subject
 from ..mentions.lexicon import act_name
 from ..models.inventory import Inventory
 from ..models.network import Network
@@ -171,7 +171,9 @@ class Generator:
         parts = [mr]
         if len(acts) > 1 and frozenset(acts) not in self._act_sets:
             parts = [MR(tuple(i for i in mr.items if act_name(i.act) == act)) for act in acts]
-        return [each for part in parts for each in by_subject(part, self.domain.lexicon)]
+        lexicon = self.domain.lexicon
+        subjects = (each for part in parts for each in by_subject(part, lexicon))
+        return [each for subject in subjects for each in as_trained(subject, lexicon)]
 
     # What each kind of model does in its own way.
 

@@ -14,6 +14,7 @@ from .matcher import Concept
 from .values import Inflector
 
 STANCES = (DONT_CARE, NONE)
+_SUBJECTS = ("name", "place", "person", "word")
 Way = frozenset[Concept]
 CHOICE = Concept("choice")
 
@@ -101,6 +102,24 @@ def by_subject(mr: MR, lexicon: Lexicon) -> list[MR]:
     if starts[0]:
         raise InputError("The MR has several names. Put each before the facts that belong to it.")
     return [MR(mr.items[start:end]) for start, end in pairwise([*starts, len(mr.items)])]
+
+
+def as_trained(mr: MR, lexicon: Lexicon) -> list[MR]:
+    """Parts whose sets of slots training had, with only subjects repeated; else the MR whole."""
+    slots = {item.slot for item in mr.items}
+    known = [{*each} for each in lexicon.act(mr.acts[0]).together if slots.issuperset(each)]
+    if len(mr.acts) > 1 or slots in known:
+        return [mr]
+    names = {s for s in slots if s and lexicon.slot(s).kind in _SUBJECTS}
+    parts, left = [], set(slots)
+    while left:
+        fitting = (each for each in known if each & left and each <= left | names)
+        best = max(fitting, key=lambda each: (len(each & left), -len(each)), default=None)
+        if best is None:
+            return [mr]
+        parts.append(MR(tuple(item for item in mr.items if item.slot in best)))
+        left -= best
+    return parts
 
 
 def _members(item: Item, slot: str, inflector: Inflector) -> tuple[list[str], str]:

@@ -78,6 +78,8 @@ class Act(_Section):
     negative: bool = False
     # Each slot gets a sentence of its own, for a corpus that never has several in this act.
     apart: bool = False
+    # The sets of slots that training had in one text. Any other is said as several of these.
+    together: tuple[tuple[str, ...], ...] = ()
 
 
 class Words(_Section):
@@ -151,6 +153,8 @@ class Lexicon(_Section):
     noisy: bool = False
     # Whether a number that the MR does not have is an added fact.
     strict_numbers: bool = True
+    # False for a corpus in lower case, whose values must not gain a capital either.
+    capitals: bool = True
 
     @field_validator("unclear")
     @classmethod

@@ -45,7 +45,7 @@ _CLITIC = re.compile(r"['’](s|re|ve|ll|d|m|t)|n['’]t|-li", re.IGNORECASE)
 _PLAIN_WORD = re.compile(r"[^\W\d_]+(?:[-'’]\w+)*[,;:]?(?: |$)")
 
 
-def finish(pieces: Sequence[Piece], lang: str) -> str:
+def finish(pieces: Sequence[Piece], lang: str, capitals: bool = True) -> str:
     """Join tokens and values into text. A value changes only by a capital that opens a sentence."""
     style = _TYPOGRAPHY.get(lang, _OTHER)
     pieces = [piece for piece in pieces if piece.said]
@@ -57,7 +57,7 @@ def finish(pieces: Sequence[Piece], lang: str) -> str:
         following = words[index + 1] if index + 1 < len(words) else ""
         left = right = False
         if piece.filler or word[0].isalnum():
-            if sentence_starts:
+            if sentence_starts and capitals:
                 word = _capitalize(word)
             sentence_starts = False
             left = not piece.filler and bool(_CLITIC.fullmatch(word))

@@ -72,7 +72,8 @@ class Realizer:
         filled = tuple(
             Filled(p.filler.slot, p.filler.value, p.form) for p in pieces if p.filler and p.form
         )
-        return Realized(finish(pieces, self.lang), filled, tuple(unfilled))
+        text = finish(pieces, self.lang, self.domain.lexicon.capitals)
+        return Realized(text, filled, tuple(unfilled))
 
     def _pieces(
         self, groups: Sequence[Group], words: Sequence[Word]

@@ -91,6 +91,8 @@ class _Drafter:
             found = finder.topics(name) if name in spelt else finder.answers(name, self._merged())
             self._set(name, **{key: value for key, value in found.items() if value})
         self._list_values([name for name in spelt if self.slots[name].detectors])
+        if sum(row.text.islower() for row in self.rows) > 0.95 * len(self.rows):
+            self.extra["capitals"] = False
         if self._has_fixed_numbers():
             self.extra["strict_numbers"] = False
         return self._with_evidence()

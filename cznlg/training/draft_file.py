@@ -32,6 +32,8 @@ def draft_toml(draft: Draft) -> str:
         document.add(tomlkit.comment(line))
     document.add(tomlkit.nl())
     document["lang"] = str(lexicon.lang)
+    if not lexicon.capitals:
+        document["capitals"] = tomlkit.item(False).comment("The texts are in lower case.")
     if not lexicon.strict_numbers:
         comment = "Some texts have fixed numbers that no MR has."
         document["strict_numbers"] = tomlkit.item(False).comment(comment)

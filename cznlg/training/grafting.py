@@ -13,7 +13,8 @@ from itertools import pairwise
 from math import prod, sqrt
 from statistics import fmean
 
-from ..mentions import Domain, Group, Reading
+from ..mentions import Domain, Group, Lexicon, Reading
+from ..mentions.lexicon import Act, act_name
 from ..realization.delexicalize import delexicalize_mr, mr_of
 from ..realization.vocabulary import Word
 from ..text import placeholder
@@ -71,6 +72,16 @@ def grafted(domain: Domain, examples: Sequence[Example], count: int, seed: int) 
     ]
     drawn = map(chooser.choice, chooser.choices([*made.values()], weights, k=count) if made else ())
     return [example for example in drawn if _read(domain, example).ok]
+
+
+def slot_sets(domain: Domain, examples: Sequence[Example]) -> Lexicon:
+    """For each act that only states facts, the sets of slots that these examples have."""
+    sets = defaultdict(list)
+    for (act, *others), slots in sorted(set(map(_shape, examples))):
+        entry = domain.lexicon.act(act)
+        if slots and not (others or entry.phrases or entry.loose_phrases or entry.negative):
+            sets[act_name(act)].append(slots)
+    return Lexicon(acts={act: Act(together=tuple(each)) for act, each in sets.items()})
 
 
 def _stocks(domain: Domain, examples: Sequence[Example]) -> list[tuple[tuple[str, ...], _Stock]]:

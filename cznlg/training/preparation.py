@@ -12,7 +12,7 @@ from ..realization.delexicalize import delexicalize_mr
 from ..settings import Settings
 from ..text import tokenize
 from .examples import Example, attested_forms, make_examples, unspoken_slots
-from .grafting import grafted
+from .grafting import grafted, slot_sets
 from .loop import Run
 from .patterns import pattern_rows
 from .recombine import Recombiner
@@ -80,6 +80,8 @@ def prepare(corpus: Corpus, lexicon: Lexicon, settings: Settings, run: Run) -> P
         composed = make_examples(domain, made, tagged, clean=True)[0]
         if not composed and len(train) < _SMALL:
             composed = grafted(domain, train, _GRAFTED * len(train), settings.seed)
+            together = slot_sets(domain, [*train, *recombined, *composed])
+            domain = Domain(domain.lexicon.merged(together), domain.words)
     return Prepared(domain, train, recombined, composed, dev)
 
 
