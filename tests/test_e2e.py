@@ -125,6 +125,7 @@ def test_evaluate_gives_the_official_bleu_and_knows_the_seen_values(shared):
         ("it has a high customer rating and a price range of £ 20-25 .", False),
         ("it is not kid friendly . its price range is high .", False),
         ("it has a cheap price range and a high customer rating .", True),
+        ("X-name is in the riverside area .", False),
         ("X-name is a .", True),
         ("X-name is a", True),
     ],
