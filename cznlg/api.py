@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from .decoding.generator import Generator
 
 DEFAULT_LANG = "cs"
+# The rows above which an English corpus gets the preset "large".
+_LARGE = 20_000
 KINDS = ("name", "place", "person", "word")
 
 
@@ -52,7 +54,9 @@ def train(
     # Lemma-tag mode is the better one, but its non-commercial tagger is not downloaded unasked.
     unasked = not settings.get("mode") and preset == "default" and chosen.model == "mf"
     if unasked and not corpus.train[0].analysis and get_morphology(merged.lang).has_tagger:
-        chosen = preset_settings(preset, **settings | {"mode": "lemma-tag"})
+        settings["mode"] = "lemma-tag"
+    large = merged.lang == "en" and len(corpus.train) > _LARGE
+    chosen = preset_settings(preset, large, **settings)
 
     from .training.run import train_into
 

@@ -32,7 +32,8 @@ class Decoding(_Settings):
     guard: bool = True
     # "consensus" draws `beam` texts and takes the one most like the others; "beam" the likeliest.
     # "grid" and "constrained" are the baselines that keep a beam for each stage of the constraints.
-    search: Literal["consensus", "beam", "grid", "constrained"] = "consensus"
+    # "panel" adds the likeliest texts to those drawn, and suits corpora with several references.
+    search: Literal["consensus", "panel", "beam", "grid", "constrained"] = "consensus"
     beam: int = Field(default=64, ge=1, le=MAX_WIDTH)
     lexicalizer: Literal["random", "frequent", "rnnlm"] = "rnnlm"
     # Whether the language's grammar narrows each value's forms and mends the words around it.
@@ -97,6 +98,17 @@ class Settings(Decoding):
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
     "fast": {"members": 1, "beam": 12},
+    # For tens of thousands of rows with several texts for each MR, as E2E has.
+    "large": {
+        "search": "panel",
+        "beam": 48,
+        "members": 2,
+        "epochs": 8,
+        "rows_per_mr": 2,
+        "batch": 64,
+        "dropout": 0.1,
+        "recombined": 0.2,
+    },
 }
 # The paper's system, with none of this package's additions.
 _TGEN = {
@@ -128,11 +140,13 @@ _SCRATCH = {"width": 256, "encoder_layers": 3, "decoder_layers": 3, "learning_ra
 _NOT_FOR_PRETRAINED = ("mode", "delexicalize", "input", "members", "recombined", "composed")
 
 
-def preset(name: str = "default", **changes: Any) -> Settings:
+def preset(name: str = "default", large: bool = False, /, **changes: Any) -> Settings:
+    """With `large`, the named preset is laid over the one for large corpora."""
     if name not in PRESETS:
         raise unknown("preset", name, PRESETS)
     # Lemmas and tags double a text's length, so half the networks fit in the same time.
     base = ({"members": 2} if changes.get("mode") == "lemma-tag" else {}) | PRESETS[name]
+    base = (PRESETS["large"] if large else {}) | base
     if changes.get("model") == "tgen":
         base |= _TGEN
     if (asked := Settings().changed(**changes)).pretrained:

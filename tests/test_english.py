@@ -180,9 +180,11 @@ def test_every_text_of_the_english_sample_passes_the_check(walks, domain):
 
 def test_a_model_of_the_english_sample_says_values_that_it_never_saw(run, tmp_path):
     small = {"members": 1, "width": 48, "decoder_layers": 2, "epochs": 8, "batch": 16}
-    cznlg.train("sample-en", tmp_path / "m", lang="en", preset="fast", progress=False, **small)
+    cznlg.train("sample", tmp_path / "m", lang="en", preset="fast", progress=False, **small)
     mr = "inform(name='The Ivy Way',difficulty=extreme,start=Quarndon,dogs_allowed=no)"
     status, out, _ = run("generate", tmp_path / "m", mr, "--json")
     text = json.loads(out)["text"]
     assert status == 0
     assert all(part in text for part in ("The Ivy Way", "an extreme", "Quarndon"))
+    outputs = cznlg.load(tmp_path / "m", search="panel", beam=16).alternatives(mr, 3)
+    assert len({each.text for each in outputs if each.ok}) == 3

@@ -10,7 +10,7 @@ from pathlib import Path
 from ..errors import InputError
 from .files import STDIN, read_text
 from .language import likely_language
-from .named import NamedCorpus, named_corpora
+from .named import NamedCorpus, named_corpora, named_corpus
 from .reading import read_rows, tgen_pair
 from .rows import Corpus, Row
 
@@ -36,7 +36,7 @@ class Recognised:
 
 def load_corpus(name_or_path: str | Path, lang: str | None = None) -> Corpus:
     """A named corpus, a folder of splits, or one file, which is all training data."""
-    path, named = Path(name_or_path), named_corpora().get(str(name_or_path))
+    path, named = Path(name_or_path), named_corpus(str(name_or_path), lang)
     # A folder with a corpus's name is reached as "./e2e", or as a Path.
     if named and (isinstance(name_or_path, str) or not path.exists()):
         return _load_named(named, lang)

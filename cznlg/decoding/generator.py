@@ -130,9 +130,13 @@ class Generator:
         for source in batch:
             self._check(source)
         kind, guards = self.settings.search, [self._guard(source) for source in batch]
-        seed = self.settings.seed if kind == "consensus" else None
+        seed = self.settings.seed if kind in ("consensus", "panel") else None
         banks = kind if kind == "grid" or kind == "constrained" else None
         results = search(self.decoder, self._encode(batch), guards, width, seed, banks=banks)
+        if kind == "panel":
+            likeliest = search(self.decoder, self._encode(batch), guards, max(1, width // 4))
+            for panel, best in zip(results, likeliest, strict=True):
+                panel += [replace(result, weight=0.0) for result in best]
         for i, found in enumerate(results):
             if not found:  # The guard forbade every likely token, so consider many more.
                 source = self._encode([batch[i]])

@@ -39,6 +39,7 @@ class TemplateGenerator(Generator):
             self.inventory,
             self.settings.search == "consensus",
             self.reranker,
+            by_panel=self.settings.search == "panel",
         )
 
     @cached_property

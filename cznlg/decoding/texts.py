@@ -59,7 +59,7 @@ class TextGenerator(Generator):
     def _rank(self, source: Source, results: Sequence[Result]) -> list[Candidate]:
         texts = [self.vocabulary.text(result.tokens) for result in results]
         merits = [result.log_probability / (len(result.tokens) + 1) for result in results]
-        if results and self.settings.search == "consensus":
+        if results and self.settings.search in ("consensus", "panel"):
             words = [tokenize(text.lower()) for text in texts]
             merits = agreement(words, [result.weight for result in results], {})
         order = sorted(range(len(results)), key=lambda i: -merits[i])
