@@ -58,11 +58,8 @@ def ours(folder: Path, flagged: bool = True, precision: str = "auto") -> Run:
     class Cut(SubwordGuard):
         """Most MRs take more than 30 tokens, so the end is allowed with items pending."""
 
-        def pending(self, node):
-            return []
-
-        def spoilt(self, node):
-            return False
+        def may_end(self, node):
+            return True
 
     class Unguarded:
         start, end, limit = generator.vocabulary.start, generator.vocabulary.end, TOKENS + 1

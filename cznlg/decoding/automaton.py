@@ -67,6 +67,11 @@ class Automaton:
         unmet = self.tracker.required & ~self.met(node)
         return [i for i in range(unmet.bit_length()) if unmet >> i & 1]
 
+    def may_end(self, node: int) -> bool:
+        return not self.enforce or not (
+            self.tracker.required & ~self.met(node) or self.spoilt(node)
+        )
+
     def wordings(self, constraint: Constraint) -> Iterator[tuple[int, ...]]:
         """The tokens of each phrase for a constraint; of one only, for a way with several parts."""
         for way in constraint.ways:

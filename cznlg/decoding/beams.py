@@ -25,6 +25,10 @@ class Hypothesis(NamedTuple):
     steered: tuple[int, ...] = ()
 
 
+# A rank, the constraints met, and a hypothesis or the parent, phrase and gain to make it from.
+_Place = tuple[float, int, Hypothesis | tuple[int, Sequence[int], float]]
+
+
 class Beam:
     def __init__(self, guard: Automaton, width: int) -> None:
         self.guard, self.width = guard, width
@@ -99,11 +103,11 @@ class Banks(Beam):
         free = self._children(each for each in ranked if not live[each[2]].steered)
         steered = self._steer([each.steered for each in live], chances)
         # A hypothesis that is inside a phrase is already in the bank that the phrase leads to.
-        places = [
+        places: list[_Place] = [
             (each.rank, guard.met(guard.follow(each.node, each.steered)), each)
             for each in (*self.finished, *free, *steered)
         ]
-        openings = [
+        places += [
             (live[parent].rank + gain, met | bit, (parent, phrase, gain))
             for parent, gains in enumerate(chances([phrase[0] for _, phrase in self.phrases]))
             if not live[parent].steered
@@ -114,7 +118,7 @@ class Banks(Beam):
         taken: Counter[int] = Counter()
         best: dict[object, Hypothesis] = {}
         ended = 0
-        for _, met, each in sorted([*places, *openings], key=itemgetter(0), reverse=True):
+        for _, met, each in sorted(places, key=itemgetter(0), reverse=True):
             if ended == self.width:  # Scores only fall, so nothing below can win.
                 break
             if taken[self.bank(met)] == self.width:

@@ -1,6 +1,5 @@
 """Minimum Bayes risk reranking: the text that agrees most with the others drawn."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -54,23 +53,30 @@ def _expected(
     references: int,
 ) -> tuple[Array, Array, Array]:
     """Each text's length [texts], and its n-grams and their expected matches [texts, orders]."""
-    spelt = [[(word, i) for word in text for i in range(sizes.get(word, 1))] for text in texts]
-    lengths = np.array([len(text) for text in spelt])
-    orders = range(1, len(_PRECISIONS) + 1)
-    matches = np.array([_expected_matches(spelt, weights, n, references) for n in orders]).T
-    return lengths, np.maximum(lengths[:, None] + 1 - np.array(orders), 1), matches
+    numbers: dict[tuple[str, int], int] = {}
+    spelt = {
+        word: [numbers.setdefault((word, i), len(numbers)) for i in range(sizes.get(word, 1))]
+        for word in dict.fromkeys(word for text in texts for word in text)
+    }
+    rows = [[number for word in text for number in spelt[word]] for text in texts]
+    lengths = np.array([len(row) for row in rows])
+    words = grams = np.array([number for row in rows for number in row], dtype=np.int64)
+    owners, matches = np.arange(len(rows)).repeat(lengths), []
+    orders = np.arange(1, len(_PRECISIONS) + 1)
+    for n in orders:
+        whole = owners[: len(grams)] == owners[n - 1 :]
+        found = grams[whole], owners[n - 1 :][whole]
+        matches.append(_expected_matches(*found, np.array(weights), references))
+        grams = np.unique(grams[:-1] * len(numbers) + words[n:], return_inverse=True)[1]
+    return lengths, np.maximum(lengths[:, None] + 1 - orders, 1), np.array(matches).T
 
 
-def _expected_matches(
-    texts: Sequence[Sequence[object]], weights: Sequence[float], n: int, references: int
-) -> list[float]:
-    counts = [Counter(zip(*(text[i:] for i in range(n)), strict=False)) for text in texts]
-    # Numbering an n-gram's repeats makes clipped counting a matter of sets.
-    grams = [[(gram, k) for gram, times in own.items() for k in range(times)] for own in counts]
-    chances: dict[object, float] = {}
-    for own, weight in zip(grams, weights, strict=True):
-        for gram in own:
-            chances[gram] = chances.get(gram, 0) + weight
-    if references > 1:
-        chances = {gram: 1 - (1 - chance) ** references for gram, chance in chances.items()}
-    return [sum(chances[gram] for gram in own) for own in grams]
+def _expected_matches(grams: Array, owners: Array, weights: Array, references: int) -> Array:
+    """For each text, from the number of each n-gram and of the text that it is in."""
+    pairs = np.sort(grams * len(weights) + owners)
+    grams, owners = np.divmod(pairs, len(weights))
+    # Numbering an n-gram's repeats in a text makes clipped counting a matter of sets.
+    repeats = np.arange(len(pairs)) - np.searchsorted(pairs, pairs)
+    kinds = np.unique(grams * len(pairs) + repeats, return_inverse=True)[1]
+    chances = 1 - (1 - np.bincount(kinds, weights[owners])) ** references
+    return np.bincount(owners, chances[kinds], len(weights))

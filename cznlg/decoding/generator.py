@@ -139,8 +139,8 @@ class Generator:
                 panel += [replace(result, weight=0.0) for result in best]
         for i, found in enumerate(results):
             if not found:  # The guard forbade every likely token, so consider many more.
-                source = self._encode([batch[i]])
-                results[i] = search(self.decoder, source, [guards[i]], width, None, 2000)[0]
+                alone = self._encode([batch[i]])
+                results[i] = search(self.decoder, alone, [guards[i]], width, None, 2000)[0]
         return results
 
     def _check(self, source: Source) -> None:

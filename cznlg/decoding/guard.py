@@ -13,10 +13,10 @@ from ..realization.vocabulary import END, START, Vocabulary
 from .automaton import FORBIDDEN, Automaton
 
 
-class _Node(NamedTuple):
+class _Text(NamedTuple):
+    """What matters of the words so far: the tracker's state, and the placeholders used."""
+
     state: State
-    # The lemma that waits for its tag, or 0; and the placeholders already written.
-    lemma: int = 0
     used: frozenset[str] = frozenset()
 
 
@@ -24,24 +24,23 @@ class Guard(Automaton):
     def __init__(self, tracker: Tracker, vocabulary: Vocabulary, enforce: bool = True) -> None:
         super().__init__(tracker, enforce, START, END, vocabulary.tokens_per_word)
         self.vocabulary = vocabulary
-        self._nodes: list[_Node] = []
-        self._numbers: dict[_Node, int] = {}
-        self._moves: dict[tuple[int, int], int] = {}
-        self._number(_Node(State()))
+        # A node that waits for a lemma's tag has the node before the lemma, and the lemma.
+        self._nodes: list[tuple[_Text, int, int]] = []
+        self._numbers: dict[_Text, int] = {}
+        self._moves: dict[tuple[int, int | str], int] = {}
+        self._number(_Text(State()))
 
     def advance(self, node: int, token: int) -> int:
         move = self._moves.get((node, token))
         if move is None:
-            following = self._follow(self._nodes[node], token)
-            move = FORBIDDEN if following is None else self._number(following)
-            self._moves[node, token] = move
+            move = self._moves[node, token] = self._follow(node, token)
         return move
 
     def met(self, node: int) -> int:
-        return self._settled(self._nodes[node]).met
+        return self._settled(node).met
 
     def spoilt(self, node: int) -> bool:
-        return bool(self._settled(self._nodes[node]).faults)
+        return bool(self._settled(node).faults)
 
     def spellings(self, concept: Concept) -> list[Sequence[int]]:
         cased = self.vocabulary.by_lower_case
@@ -61,34 +60,44 @@ class Guard(Automaton):
     def _spell(self, words: Sequence[str]) -> Sequence[int]:
         return [token for word in words for token in self.vocabulary.spellings[word]]
 
-    def _number(self, node: _Node) -> int:
-        if node not in self._numbers:
-            self._numbers[node] = len(self._nodes)
-            self._nodes.append(node)
-            self.flags.append(bytes(self.tracker.flags(node.state)))
-        return self._numbers[node]
+    def _number(self, text: _Text) -> int:
+        number = self._numbers.setdefault(text, len(self._nodes))
+        if number == len(self._nodes):
+            self._nodes.append((text, number, 0))
+            self.flags.append(bytes(self.tracker.flags(text.state)))
+        return number
 
-    def _settled(self, node: _Node) -> State:
-        return self.tracker.step(node.state, None)
+    def _settled(self, node: int) -> State:
+        return self.tracker.step(self._nodes[node][0].state, None)
 
-    def _follow(self, node: _Node, token: int) -> _Node | None:
-        if token == END and not node.lemma:
-            state = self._settled(node)
-            complete = not state.faults and not self.tracker.required & ~state.met
-            return node if complete or not self.enforce else None
-        if self.vocabulary.table and not node.lemma:
-            usable = any(self._write(node, form) for form in self.vocabulary.forms_of(token))
-            return node._replace(lemma=token) if usable else None
-        word = self.vocabulary.words.get((node.lemma, token) if node.lemma else (token,))
-        return self._write(node, word.text) if word else None
+    def _follow(self, node: int, token: int) -> int:
+        text, before, lemma = self._nodes[node]
+        if token == END and not lemma:
+            return node if self.may_end(node) else FORBIDDEN
+        if self.vocabulary.table and not lemma:
+            for form in self.vocabulary.forms_of(token):
+                if self._write(node, form) != FORBIDDEN:
+                    self._nodes.append((text, node, token))
+                    self.flags.append(self.flags[node])
+                    return len(self._nodes) - 1
+            return FORBIDDEN
+        word = self.vocabulary.words.get((lemma, token) if lemma else (token,))
+        return self._write(before, word.text) if word else FORBIDDEN
 
-    def _write(self, node: _Node, word: str) -> _Node | None:
-        state = self.tracker.step(node.state, word)
-        if not self.enforce:
-            return _Node(state._replace(faults=()))
-        if state.faults or word in node.used:
-            return None
-        return _Node(state, 0, node.used | {word} if word.startswith("X-") else node.used)
+    def _write(self, node: int, word: str) -> int:
+        if (node, word) not in self._moves:
+            text = self._nodes[node][0]
+            state = self.tracker.step(text.state, word)
+            if not self.enforce:
+                move = self._number(_Text(state._replace(faults=())))
+            elif state.faults or word in text.used:
+                move = FORBIDDEN
+            elif word.startswith("X-"):
+                move = self._number(_Text(state, text.used | {word}))
+            else:
+                move = node if state is text.state else self._number(_Text(state, text.used))
+            self._moves[node, word] = move
+        return self._moves[node, word]
 
     @cached_property
     def _negations(self) -> list[str]:

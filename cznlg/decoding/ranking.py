@@ -31,7 +31,6 @@ _ATTESTED = 0.07
 class Candidate:
     words: tuple[Word, ...]
     weight: float
-    log_probability: float
     novelty: int
 
 
@@ -71,10 +70,7 @@ class Ranker:
                 errors = self.reranker.errors(tokens, self.reranker.targets([source.labels]))
             merits = [merit - _MISFIT * n for merit, n in zip(merits, errors.tolist(), strict=True)]
         order = sorted(range(len(results)), key=lambda i: -merits[i])
-        return [
-            Candidate(words[i], results[i].weight, results[i].log_probability, novelties[i])
-            for i in order
-        ]
+        return [Candidate(words[i], results[i].weight, novelties[i]) for i in order]
 
     def _unclear(self, text: list[str]) -> bool:
         line = " ".join(text)

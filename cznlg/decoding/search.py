@@ -101,7 +101,7 @@ def _top(chances: Tensor, count: int) -> tuple[Tensor, Tensor]:
     if size < 4 * count * _BLOCK:
         return chances.topk(min(count, size))
     whole = size - size % _BLOCK
-    blocks = chances[..., :whole].unflatten(-1, (-1, _BLOCK)).amax(-1).topk(count).indices
+    blocks = chances[..., :whole].view(*chances.shape[:2], -1, _BLOCK).amax(-1).topk(count).indices
     columns = (blocks[..., None] * _BLOCK + torch.arange(_BLOCK, device=blocks.device)).flatten(2)
     rest = torch.arange(whole, size, device=blocks.device).expand(*blocks.shape[:2], -1)
     columns = torch.cat([columns, rest], -1)

@@ -43,8 +43,7 @@ class SubwordGuard(Automaton):
         before, tail, after = self._nodes[node]
         piece = self.vocabulary.piece(token)
         if piece is None:
-            done = not self.enforce or not (self.spoilt(node) or self.pending(node))
-            return node if token == self.end and done else FORBIDDEN
+            return node if token == self.end and self.may_end(node) else FORBIDDEN
         key = (after, piece) if piece[:1].isspace() else (before, tail + piece)
         move = self._numbers.get(key)
         if move is None:

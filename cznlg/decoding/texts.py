@@ -63,10 +63,7 @@ class TextGenerator(Generator):
             words = [tokenize(text.lower()) for text in texts]
             merits = agreement(words, [result.weight for result in results], {})
         order = sorted(range(len(results)), key=lambda i: -merits[i])
-        return [
-            Candidate((Word(texts[i]),), results[i].weight, results[i].log_probability, 0)
-            for i in order
-        ]
+        return [Candidate((Word(texts[i]),), results[i].weight, 0) for i in order]
 
     def _realize(self, mr: MR, candidate: Candidate) -> Realized:
         values = [item.value for item in mr.items if item.value]

@@ -108,7 +108,7 @@ class FlagAttention(nn.Module):
             if self.scalar:
                 of_flags = (self.flag_scores * self.gain).expand(*q.shape[:3], -1)
             else:
-                scores, of_flags = scores.split([flags.shape[-1], FLAGS], -1)
+                scores, of_flags = scores[..., :-FLAGS], scores[..., -FLAGS:]
             index = flags[:, None].expand_as(scores)
             weights = (of_flags.gather(-1, index) + scores + mask).softmax(-1)
             if not self.scalar:

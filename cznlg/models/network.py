@@ -1,6 +1,5 @@
 """How search and training see a generator, whatever its architecture."""
 
-import math
 from collections.abc import Collection, Sequence
 from typing import Protocol
 
@@ -63,12 +62,16 @@ class _EnsembleSteps:
         self.runs = runs
 
     def step(self, tokens: Tensor, flags: Tensor) -> Tensor:
-        each = torch.stack([run.step(tokens, flags) for run in self.runs])
-        return each.logsumexp(0) - math.log(len(self.runs))
+        return mean_of(torch.stack([run.step(tokens, flags) for run in self.runs]))
 
     def select(self, inputs: Tensor, parents: Tensor) -> None:
         for run in self.runs:
             run.select(inputs, parents)
+
+
+def mean_of(chances: Tensor) -> Tensor:
+    """The log of the members' mean probability. The floor keeps every token possible."""
+    return chances.clamp(min=-80).exp_().mean(0).log_()
 
 
 def best_device() -> torch.device:

@@ -16,7 +16,7 @@ from .transformer import Transformer
 def fast_at_bf16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
+    return bool(torch.cpu._is_avx512_bf16_supported())
 
 
 def training_precision(device: torch.device, wanted: Precision) -> AbstractContextManager[object]:
@@ -35,7 +35,7 @@ def decoding_precision(device: torch.device, wanted: Precision) -> Precision:
 
 @cache
 def _has_int8() -> bool:
-    return torch.backends.mkldnn.is_available() and torch.cpu._is_avx2_supported()  # type: ignore[no-untyped-call,no-any-return]
+    return bool(torch.cpu._is_avx2_supported() and hasattr(torch.ops.onednn, "qlinear_prepack"))
 
 
 @torch.no_grad()
@@ -81,11 +81,12 @@ class _Int8(nn.Module):
         whole = (weight / scales[:, None]).round_().to(torch.int8)
         packed = torch.ops.onednn.qlinear_prepack(whole, None)
         self.zero, zeros = 128 * signed, torch.zeros(len(weight), dtype=torch.long)
-        self.rest = (packed, scales, zeros, None, 1.0, 0, torch.float32, "none", [], "")
+        self.rest: tuple[object, ...] = (packed, scales, zeros, None, 1.0, 0, torch.float32)
 
     def forward(self, x: Tensor) -> Tensor:
         scale = (x.abs() if self.zero else x).amax(-1, keepdim=True).clamp_(min=1e-12).div_(127)
         # NumPy casts to bytes several times as fast as torch does.
         whole = torch.from_numpy((x / scale).add_(self.zero + 0.5).numpy().astype("uint8"))
-        product: Tensor = torch.ops.onednn.qlinear_pointwise(whole, 1.0, self.zero, *self.rest)
+        multiply = torch.ops.onednn.qlinear_pointwise
+        product: Tensor = multiply(whole, 1.0, self.zero, *self.rest, "none", [], "")
         return product.mul_(scale)

@@ -4,13 +4,12 @@ Networks this small spend their time on calls, not on arithmetic, and this makes
 """
 
 import copy
-import math
 from collections.abc import Collection, Sequence
 
 import torch
 from torch import Tensor, nn
 
-from .network import Ensemble, Network, Steps
+from .network import Ensemble, Network, Steps, mean_of
 from .transformer import Memory, Transformer, TransformerSteps
 
 
@@ -93,9 +92,7 @@ class _StackSteps:
     def step(self, tokens: Tensor, flags: Tensor) -> Tensor:
         own = tokens + self.numbers[..., None] * self.steps.model.shape.tokens
         each = self.steps.step(own.flatten(0, 1), flags.repeat(self.members, 1, 1))
-        if self.members == 1:
-            return each
-        return each.unflatten(0, (self.members, -1)).logsumexp(0) - math.log(self.members)
+        return each if self.members == 1 else mean_of(each.view(self.members, *tokens.shape, -1))
 
     def select(self, inputs: Tensor, parents: Tensor) -> None:
         count = len(self.steps.memory.mask) // self.members

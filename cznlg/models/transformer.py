@@ -67,8 +67,8 @@ class Layer(nn.Module):
         x = x + self.drop(self.attend(attend_norm(x), mix))
         if cross:
             x = x + self.drop(self.cross(cross_norm[0](x), *cross))
-        fed: Tensor = self.drop(self.feed(feed_norm(x)))
-        return x + fed
+        fed: Tensor = x + self.drop(self.feed(feed_norm(x)))
+        return fed
 
 
 class Transformer(Network):

@@ -94,7 +94,7 @@ def fit_t5(
         _tensors(domain, vocabulary, part, run) for part in (train, dev)
     )
     # A tokenizer's first tokens are its most common ones.
-    seen = {*range(settings.shortlist), *torch.cat(examples.tokens).unique().tolist()}
+    seen = {*range(settings.shortlist), *torch.cat(examples.tokens).tolist()}
     worthwhile = settings.shortlist and len(seen) < vocabulary.size / 2
     with seeded(settings.seed):
         network = build_t5(settings, sorted(seen) if worthwhile else [])
