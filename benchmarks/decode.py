@@ -11,6 +11,7 @@ Without --model it fine-tunes T5-small briefly, once, and keeps that in cznlg's 
 
 import argparse
 import json
+import os
 import platform
 import random
 import resource
@@ -20,12 +21,13 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from multiprocessing import get_context
 from pathlib import Path
 
 BASE, BEAM, TOKENS, BATCH = "google-t5/t5-small", 5, 30, 32
 # Inputs timed one at a time; and rounds, of which the median counts.
-SINGLES, ROUNDS = 4, 3
+SINGLES, ROUNDS = 3, 3
 Run = Callable[[list[str]], list[int]]  # From inputs to the number of tokens written for each.
 
 
@@ -35,8 +37,13 @@ def ours(folder: Path, flagged: bool = True, precision: str = "auto") -> Run:
 
     import cznlg
     from cznlg.decoding.subword_guard import SubwordGuard
+    from cznlg.models.transformer import Transformer
 
     generator = cznlg.load(folder, guard=flagged, beam=BEAM, search="beam", precision=precision)
+    if not flagged:
+        weights = generator.network.state_dict()
+        generator.network = Transformer(replace(generator.network.shape, flags=False))
+        generator.network.load_state_dict(weights, strict=False, assign=True)
     decoder, end = generator.decoder, generator.vocabulary.end
     start, rank, written = decoder.start, generator._rank, []
 
@@ -83,8 +90,6 @@ def ours(folder: Path, flagged: bool = True, precision: str = "auto") -> Run:
     decoder.start, generator._rank = fixed_length, counted
     if not flagged:
         generator._check = lambda source: None
-        for layer in decoder.decoder:
-            layer.cross.flagged = False
 
     def run(mrs: list[str]) -> list[int]:
         written.clear()
@@ -278,8 +283,6 @@ def measure(model: Path | None, inputs: int, threads: int) -> dict:
 
 
 def main() -> None:
-    import os
-
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--json", action="store_true")
     parser.add_argument("--model", type=Path, help="A cznlg model of T5-small, trained on E2E.")

@@ -11,8 +11,9 @@ from .shape import T5, Shape
 
 FLAGS = 3
 Pair = tuple[Tensor, Tensor]
-# From queries, keys and values [batch, heads, queries, head width] to the mixed values.
-Mix = Callable[[Tensor, Tensor, Tensor], Tensor]
+# From queries [batch, heads, queries, head width], and keys and values with twice the heads, to the
+# mixed values.
+Mix = Callable[[Tensor, Tensor], Tensor]
 # Beside pretrained weights the tables start at zero, and must grow to the size of T5's keys at a
 # learning rate that is gentle on the rest. Scaling them up is a learning rate of their own.
 _T5_GAIN = 40.0
@@ -25,7 +26,12 @@ def split_heads(x: Tensor, heads: int) -> Tensor:
 
 def mix_with(shape: Shape, mask: Tensor | None, causal: bool = False) -> Mix:
     scale = 1.0 if shape.t5 else None
-    return lambda q, k, v: F.scaled_dot_product_attention(q, k, v, mask, 0, causal, scale=scale)
+
+    def mix(q: Tensor, kv: Tensor) -> Tensor:
+        k, v = kv.chunk(2, 1)
+        return F.scaled_dot_product_attention(q, k, v, mask, is_causal=causal, scale=scale)
+
+    return mix
 
 
 class SelfAttention(nn.Module):
@@ -36,7 +42,8 @@ class SelfAttention(nn.Module):
         self.out = nn.Linear(shape.inner_width, shape.width, not shape.t5)
 
     def forward(self, x: Tensor, mix: Mix) -> Tensor:
-        mixed = mix(*split_heads(self.project(x), 3 * self.heads).chunk(3, 1))
+        parts = split_heads(self.project(x), 3 * self.heads)
+        mixed = mix(*parts.split_with_sizes([self.heads, 2 * self.heads], 1))
         out: Tensor = self.out(mixed.transpose(1, 2).flatten(2))
         return out
 
@@ -85,14 +92,14 @@ class FlagAttention(nn.Module):
             )
 
     def memorize(self, items: Tensor) -> Pair:
-        """Keys and values [batch, heads, items, head width], and after them the flags' rows."""
+        """Transposed keys, and values [batch, heads, items and then flags, head width]."""
         k, v = split_heads(self.project(items), 2 * self.heads).chunk(2, 1)
         if self.flagged and not self.scalar:
             k, v = (
                 torch.cat([part, (table * self.gain).to(part).expand(*k.shape[:2], -1, -1)], 2)
                 for part, table in ((k, self.flag_keys), (v, self.flag_values))
             )
-        return (k * self.scale).contiguous(), v.contiguous()
+        return (k * self.scale).mT.contiguous(), v.contiguous()
 
     def forward(self, x: Tensor, memory: Pair, mask: Tensor, flags: Tensor) -> Tensor:
         """x [batch, queries, width]; flags [batch, queries, items]; mask is -inf for padding.
@@ -102,9 +109,9 @@ class FlagAttention(nn.Module):
         """
         q = split_heads(self.query(x), self.heads)
         if not self.flagged:
-            mixed = (q @ memory[0].mT + mask).softmax(-1) @ memory[1]
+            mixed = (q @ memory[0] + mask).softmax(-1) @ memory[1]
         else:
-            scores = q @ memory[0].mT  # [batch, heads, queries, items + flags]
+            scores = q @ memory[0]  # [batch, heads, queries, items + flags]
             if self.scalar:
                 of_flags = (self.flag_scores * self.gain).expand(*q.shape[:3], -1)
             else:

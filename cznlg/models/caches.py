@@ -4,13 +4,14 @@ from typing import Protocol
 
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
 from .attention import Mix, mix_with
 from .shape import Shape
 
 # Sharing costs attention work that grows with the square of the beam, and spares all copying.
 _WIDEST_SHARED = 12
-_FIRST_STEPS = 32
+_SLOTS = 64
 
 
 class Cache(Protocol):
@@ -22,49 +23,56 @@ class Cache(Protocol):
 
 
 def cache_for(shape: Shape, beam: int) -> Cache:
-    return _Shared(shape, beam) if beam <= _WIDEST_SHARED else _Copied(shape)
+    return _Shared(shape) if beam <= _WIDEST_SHARED else _Copied(shape)
 
 
 class _Shared:
-    """One growing list of slots for each input. A hypothesis sees the slots of its ancestors."""
+    """A pool of slots for each input, of which a hypothesis sees those of its ancestors.
 
-    def __init__(self, shape: Shape, beam: int) -> None:
-        self.shape, self.room = shape, _FIRST_STEPS * beam
-        self.stored: dict[int, Tensor] = {}  # [inputs, keys' and values' heads, room, head width]
-        self.steps: list[int] = []
-        self.hidden: Tensor | None = None  # [inputs, beam, slots], -inf for the others' slots
+    A slot that no hypothesis sees any longer is used again, so few more than one text's are read.
+    """
+
+    def __init__(self, shape: Shape) -> None:
+        self.shape, self.used = shape, 0
+        self.stored: dict[int, Tensor] = {}  # [inputs, 2 * heads, slots, head width]
+        self.seen = torch.empty(0)  # [inputs, beam, slots]
+        self.written = torch.empty(0)  # [inputs, slots]: the step that filled each
 
     def mixes(self, inputs: int, beam: int, bias: Tensor) -> list[Mix]:
-        start, heads = len(self.steps), self.shape.heads
-        self.steps += [bias.shape[-1] - 1] * beam
-        end = len(self.steps)
-        own = bias.new_full((beam, beam), -torch.inf).fill_diagonal_(0).expand(inputs, -1, -1)
-        self.hidden = own if self.hidden is None else torch.cat([self.hidden, own], -1)
-        attend = mix_with(self.shape, self.hidden[:, None] + bias[..., self.steps])
+        heads = self.shape.heads
+        if not self.used:
+            self.seen = bias.new_zeros(inputs, beam, _SLOTS, dtype=torch.bool)
+            self.written = bias.new_zeros(inputs, _SLOTS, dtype=torch.long)
+        while self.used + beam > self.seen.shape[-1]:
+            self.seen, self.written = (F.pad(x, (0, _SLOTS)) for x in (self.seen, self.written))
+            self.stored = {i: F.pad(x, (0, 0, 0, _SLOTS)) for i, x in self.stored.items()}
+        free = self.seen.any(1).argsort(stable=True)[:, :beam]
+        self.used = used = max(self.used, int(free.max()) + 1)
+        self.seen.scatter_(2, free[..., None], True)
+        self.written.scatter_(1, free, bias.shape[-1] - 1)
+        biases = bias[0, :, 0, self.written[:, None, :used]].transpose(0, 1)
+        attend = mix_with(self.shape, biases.where(self.seen[:, None, :, :used], -torch.inf))
+        slots = self.seen.shape[-1]
+        starts = torch.arange(0, inputs * 2 * heads * slots, slots, device=free.device)
+        rows = (starts.view(inputs, 1, -1) + free[..., None]).flatten()
 
         def layer(i: int) -> Mix:
-            def mix(q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+            def mix(q: Tensor, kv: Tensor) -> Tensor:
                 if i not in self.stored:
-                    self.stored[i] = k.new_empty(inputs, 2 * heads, self.room, k.shape[-1])
-                while self.stored[i].shape[2] < end:
-                    self.stored[i] = self.stored[i].repeat(1, 1, 2, 1)
-                keys, values = self.stored[i][:, :heads, :end], self.stored[i][:, heads:, :end]
-                keys[:, :, start:], values[:, :, start:] = k, v
-                return attend(q, keys, values)
+                    self.stored[i] = kv.new_zeros(inputs, 2 * heads, slots, kv.shape[-1])
+                new = kv.transpose(1, 2).flatten(0, 2)
+                self.stored[i].flatten(0, 2).index_copy_(0, rows, new)
+                return attend(q, self.stored[i][:, :, :used])
 
             return mix
 
         return [layer(i) for i in range(self.shape.decoder_layers)]
 
     def select(self, inputs: Tensor, parents: Tensor) -> None:
-        assert self.hidden is not None
-        if len(inputs) < len(self.hidden):
-            moved = (inputs != torch.arange(len(inputs), device=inputs.device)).nonzero()[:, 0]
-            for i, stored in self.stored.items():
-                used = stored[:, :, : len(self.steps)]
-                used[moved] = used[inputs[moved]]
-                self.stored[i] = stored[: len(inputs)]
-        self.hidden = self.hidden[inputs[:, None], parents]
+        if len(inputs) < len(self.seen):
+            self.stored = {i: each.index_select(0, inputs) for i, each in self.stored.items()}
+            self.written = self.written[inputs]
+        self.seen = self.seen[inputs[:, None], parents]
 
 
 class _Copied:
@@ -80,15 +88,14 @@ class _Copied:
         attend = mix_with(self.shape, bias if self.shape.t5 else None)
 
         def layer(i: int) -> Mix:
-            def mix(q: Tensor, k: Tensor, v: Tensor) -> Tensor:
-                both = k.new_empty(bias.shape[-1], inputs * beam, 2 * heads, k.shape[-1])
+            def mix(q: Tensor, kv: Tensor) -> Tensor:
+                both = kv.new_empty(bias.shape[-1], inputs * beam, 2 * heads, kv.shape[-1])
                 if rows is not None:
                     torch.index_select(self.past[i], 1, rows, out=both[:-1])
-                newest = both[-1].view(inputs, beam, 2 * heads, -1).transpose(1, 2)
-                newest[:, :heads], newest[:, heads:] = k, v
+                both[-1].view(inputs, beam, 2 * heads, -1).copy_(kv.transpose(1, 2))
                 self.past[i] = both
                 queries = q.transpose(1, 2).reshape(inputs * beam, heads, 1, -1)
-                mixed = attend(queries, *both.permute(1, 2, 0, 3).chunk(2, 1))
+                mixed = attend(queries, both.permute(1, 2, 0, 3))
                 return mixed.reshape(inputs, beam, heads, -1).transpose(1, 2)
 
             return mix
