@@ -32,7 +32,7 @@ class TextGenerator(Generator):
 
     @cached_property
     def decoder(self) -> Network:
-        return for_decoding(self.network, self.settings.precision)
+        return for_decoding(self.network, self.settings.precision, not self.settings.scratch)
 
     @property
     def hypotheses_in_batch(self) -> int:
