@@ -1,85 +1,274 @@
-"""Wall time and peak memory of the Czech commands, start-up included, and the API's latency.
+"""Wall time and peak memory of every command and of the Python API, start-up included.
 
-Usage: CZNLG_DATA=... python benchmarks/commands.py WORK_DIR
+Usage: CZNLG_DATA=... python benchmarks/commands.py WORK_DIR [--only PART,...] [--rows N,...]
 
-It trains four models, about ten minutes on two cores. Those already in WORK_DIR are reused.
+Each is timed on one item, on the usual size (that of the Czech test set) and on ten times that. The
+rows have new values, drawn by inputs.py from `--seed`. Models that WORK_DIR lacks are trained
+first, which takes about ten minutes on two cores.
 """
 
+import argparse
+import multiprocessing
 import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
+import warnings
+from dataclasses import replace
+from functools import cache
+from multiprocessing.pool import Pool
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+from inputs import Values, varied
+
+import cznlg
+from cznlg.corpora import Row, load_corpus, write_rows
+
+if TYPE_CHECKING:
+    from cznlg.decoding.generator import Generator
+
+USUAL = 842
+SIZES = (1, USUAL, 10 * USUAL)
+TRAINING = {
+    "lemma-tag": ["--lang", "cs", "--mode", "lemma-tag"],
+    "word-forms": ["--lang", "cs", "--mode", "word-forms"],
+    "fast": ["--lang", "cs", "--preset", "fast"],
+    "sample": ["--data", "sample"],
+}
+KNOWN, UNSEEN = "inform(name=Ananta,area=Karlín)", "inform(name=Kropenatka,area=Vysočany)"
+QUICK = ("start", "generate", "lexicalize", "inflect", "check-slots", "evaluate", "corpus", "api")
+SLOW = ("reuse", "latency", "bulk", "complete", "train")
+# What a program does, given a file and a model.
+PROGRAMS = {
+    "generate_all": "[*cznlg.load(model).generate_all(r.mr for r in read_rows(file))]",
+    "lexicalize_rows": "cznlg.lexicalize_rows(read_rows(file))",
+    "inflect_all": "cznlg.inflect_all(read_lines(file), 6)",
+    "check_slots": "cznlg.check_slots(file)",
+    "evaluate": "cznlg.evaluate(file, file, meteor=False)",
+}
 
 
-def measure(label: str, *arguments: str | Path, repeats: int = 3) -> None:
-    seconds, memory = [], 0
-    for _ in range(repeats):
+def show(label: str, seconds: float, rows: int = 0, memory: int = 0) -> None:
+    cells = [
+        label,
+        f"{seconds:.2f} s" if seconds >= 0.5 or memory else f"{1000 * seconds:.2f} ms",
+        f"{rows / seconds:,.0f}" if rows > 1 else "",
+        f"{memory / 2**20:.0f} MB" if memory else "",
+    ]
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def run(command: list[str]) -> tuple[float, int]:
+    """Seconds, and the peak memory of the largest process, workers included."""
+    with tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
-        command = [sys.executable, "-m", "cznlg", *map(str, arguments)]
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors)
         _, status, usage = os.wait4(process.pid, 0)
-        if os.waitstatus_to_exitcode(status) not in (
-            (0, 1) if "check-slots" in arguments else (0,)
-        ):
-            sys.exit(f"Failed: {' '.join(command)}")
-        seconds.append(time.perf_counter() - start)
-        memory = max(memory, usage.ru_maxrss)
-    print(f"| {label} | {statistics.median(seconds):.2f} s | {memory / 1024:.0f} MB |", flush=True)
+        seconds = time.perf_counter() - start
+        if os.waitstatus_to_exitcode(status) not in ((0, 1) if "check-slots" in command else (0,)):
+            errors.seek(0)
+            sys.exit(f"Failed: {' '.join(command)}\n{errors.read().decode()[-2000:]}")
+    return seconds, usage.ru_maxrss * 1024
 
 
-def latency(label: str, folder: Path, file: Path) -> None:
-    import cznlg
-    from cznlg.corpora import read_rows
+class Bench:
+    def __init__(self, options: argparse.Namespace, scratch: Path, launcher: Pool) -> None:
+        self.options, self.scratch, self.launcher = options, scratch, launcher
+        corpus = load_corpus("cs-restaurant")
+        self.known = [*corpus.train, *corpus.dev, *corpus.test]
+        self.file = cache(self._file)
 
-    generator = cznlg.load(folder)
-    mrs = {generator.sources(row.mr): row.mr for row in read_rows(file)}.values()
-    for kind in ("new", "seen"):
-        seconds = []
-        for mr in mrs:
+    def python(self, label: str, *arguments: object, rows: int = 0, repeats: int = 1) -> None:
+        command = [sys.executable, *map(str, arguments)]
+        runs = [self.launcher.apply(run, [command]) for _ in range(repeats)]
+        label += f", {rows:,} row{'s' * (rows > 1)}" if rows else ""
+        show(label, statistics.median(s for s, _ in runs), rows, max(m for _, m in runs))
+
+    def command(self, label: str, *arguments: object, **how: int) -> None:
+        self.python(label, "-m", "cznlg", *arguments, **how)
+
+    def model(self, name: str) -> Path:
+        folder = self.options.work / name
+        if not folder.exists():
+            self.command(
+                f"train {' '.join(TRAINING[name])}", "train", *TRAINING[name], "--out", folder
+            )
+        return folder
+
+    def rows(self, count: int) -> list[Row]:
+        if count == 1:
+            return [Row(cznlg.parse_mr(UNSEEN), "X-name je v X-area .")]
+        return list(varied(self.known, count, self.options.seed))
+
+    def _file(self, kind: str, count: int) -> Path:
+        """Templates, finished texts, one MR a line, or names to inflect."""
+        path = self.scratch / f"{kind}-{count}.{'csv' if kind in ('templates', 'texts') else 'txt'}"
+        if kind == "mrs":
+            with path.open("w", encoding="utf-8") as file:
+                rows = varied(self.known, count, self.options.seed)
+                file.writelines(f"{row.mr}\n" for row in (self.rows(1) if count == 1 else rows))
+        elif kind == "names":
+            values = Values(self.options.seed)
+            slots = ("name", "area", "near", "address")
+            names = (values.draw(slots[i % 4], "") for i in range(count))
+            path.write_text("".join(f"{name}\n" for name in names), "utf-8")
+        elif kind == "templates":
+            write_rows(path, self.rows(count))
+        else:
+            rows = self.rows(count)
+            with warnings.catch_warnings(action="ignore"):
+                texts = cznlg.lexicalize_rows(rows)
+            write_rows(path, [replace(r, text=t) for r, t in zip(rows, texts, strict=True)])
+        return path
+
+    def start(self) -> None:
+        model = self.model(self.options.models[0])
+        self.command("--help", "--help", repeats=3)
+        self.command("generate, listed values", "generate", model, KNOWN, repeats=3)
+        self.command("generate, unseen values", "generate", model, UNSEEN, repeats=3)
+
+    def generate(self) -> None:
+        for name in self.options.models:
+            for size in SIZES[1:]:
+                file = self.file("mrs", size)
+                self.command(
+                    f"generate, {name}", "generate", self.model(name), "--input", file, rows=size
+                )
+
+    def lexicalize(self) -> None:
+        for size in SIZES:
+            file = self.file("templates", size)
+            self.command("lexicalize", "lexicalize", "--input", file, rows=size)
+
+    def inflect(self) -> None:
+        for size in SIZES:
+            file = self.file("names", size)
+            self.command("inflect", "inflect", "--case", 6, "--input", file, rows=size)
+
+    def check_slots(self) -> None:
+        for size in SIZES:
+            file = self.file("texts", size)
+            self.command("check-slots, new values", "check-slots", file, "--lang=cs", rows=size)
+        for times in (1, 10):
+            write_rows(file := self.scratch / "corpus.csv", rows := self.known * times)
+            self.command(f"check-slots, the corpus x {times}", "check-slots", file, rows=len(rows))
+        e2e = Path(os.environ["CZNLG_DATA"], "e2e", "trainset.csv")
+        self.command("check-slots, E2E", "check-slots", e2e, rows=42_061)
+
+    def evaluate(self) -> None:
+        for size in SIZES:
+            file = self.file("texts", size)
+            self.command("evaluate", "evaluate", file, "--outputs", file, "--no-meteor", rows=size)
+
+    def corpus(self) -> None:
+        for size in SIZES:
+            self.command(
+                "corpus stats", "corpus", "stats", self.file("texts", size), "--lang=cs", rows=size
+            )
+        for size in SIZES[1:]:
+            for tool, out in (("dedup", f"dedup-{size}.csv"), ("split", f"split-{size}")):
+                arguments = ("corpus", tool, self.file("texts", size), "--out", self.scratch / out)
+                self.command(f"corpus {tool}", *arguments, rows=size)
+
+    def api(self) -> None:
+        start = "import sys, cznlg; from cznlg.corpora import *; _, file, model = sys.argv; "
+        kinds = {"lexicalize_rows": "templates", "inflect_all": "names"}
+        for name, code in PROGRAMS.items():
+            for size in SIZES if self.options.all_sizes else SIZES[1:2]:
+                file, model = self.file(kinds.get(name, "texts"), size), self.model("fast")
+                self.python(f"API, {name}", "-c", start + code, file, model, rows=size)
+
+    def reuse(self) -> None:
+        """Without reuse, every MR is decoded, in the same batches."""
+        for name in self.options.models:
+            generator, mrs = self.warm(name), [row.mr for row in self.rows(USUAL // 4)]
             start = time.perf_counter()
-            generator.generate(mr)
-            seconds.append(time.perf_counter() - start)
-        print(
-            f"| API, {label}, one {kind} pattern | {1000 * statistics.median(seconds):.1f} ms | |"
-        )
+            sources = [generator.sources(mr) for mr in mrs]
+            decoded = {}
+            for batch in generator.search_batches(sources):
+                decoded.update(zip(batch, generator.decode(batch), strict=True))
+            for mr, source in zip(mrs, sources, strict=True):
+                generator.finish(mr, decoded[source])
+            label = f"API, {name}, {len(mrs)} rows"
+            show(f"{label}, each decoded", time.perf_counter() - start, len(mrs))
+            generator, start = self.warm(name), time.perf_counter()
+            list(generator.generate_all(mrs))
+            label += f", {len(decoded)} patterns decoded"
+            show(label, time.perf_counter() - start, len(mrs))
+
+    def warm(self, name: str) -> "Generator":
+        generator = cznlg.load(self.model(name))
+        generator.generate(UNSEEN)
+        return generator
+
+    def latency(self) -> None:
+        """The median time of one call, for each pattern of the test set."""
+        for name in self.options.models:
+            generator, values = self.warm(name), Values(self.options.seed)
+            mrs = {generator.sources(row.mr): row.mr for row in self.known[-USUAL:]}.values()
+            for kind, each in {
+                "a new pattern": mrs,
+                "a seen pattern": mrs,
+                "a seen pattern with new values": [*map(values.renewed, mrs)],
+            }.items():
+                seconds = []
+                for mr in each:
+                    start = time.perf_counter()
+                    generator.generate(mr)
+                    seconds.append(time.perf_counter() - start)
+                show(f"API, {name}, {kind}", statistics.median(seconds))
+
+    def bulk(self) -> None:
+        model = self.model(name := self.options.models[0])
+        generator = cznlg.load(model)
+        for size in self.options.rows:
+            values, patterns = set(), set()
+            for row in varied(self.known, size, self.options.seed):
+                values.update((item.slot, item.value) for item in row.mr.items if item.value)
+                patterns.update(generator.validate(row.mr))
+            label = f"generate, {name}, {len(values):,} values in {len(patterns)} patterns"
+            files = ("--input", self.file("mrs", size), "--output", self.scratch / f"out-{size}")
+            self.command(label, "generate", model, *files, rows=size)
+
+    def complete(self) -> None:
+        words = ("--mention", "dog", "--mention", "river")
+        self.command("complete", "complete", self.options.hub, "--prompt", "Yesterday", *words)
+
+    def train(self) -> None:
+        for name in TRAINING:
+            self.model(name)
 
 
-def main(work: Path) -> None:
-    test = Path(os.environ["CZNLG_DATA"], "cs-restaurant", "test.csv")
-    mr = "inform(name=Ananta,area=Karlín)"
-    for name, options in {
-        "word-forms": ["--lang", "cs", "--mode", "word-forms"],
-        "lemma-tag": ["--lang", "cs", "--mode", "lemma-tag"],
-        "fast": ["--lang", "cs", "--preset", "fast"],
-        "sample": ["--data", "sample"],
-    }.items():
-        if not (work / name).exists():
-            measure(
-                f"train {' '.join(options)}", "train", *options, "--out", work / name, repeats=1
-            )
-    header, *rows = test.read_text("utf-8").splitlines(keepends=True)
-    tenfold = work / "tenfold.csv"
-    tenfold.write_text("".join([header, *rows * 10]), "utf-8")
-    measure("--help", "--help")
-    measure("lexicalize, one template", "lexicalize", "--mr", mr, "X-name je v X-area .")
-    measure("generate, one MR", "generate", work / "word-forms", mr)
-    for size, file in ((len(rows), test), (10 * len(rows), tenfold)):
-        measure(f"check-slots, {size} rows", "check-slots", file)
-        measure(f"lexicalize, {size} rows", "lexicalize", "--input", file)
-        for name in ("lemma-tag", "word-forms", "fast"):
-            measure(
-                f"generate, {name}, {size} rows",
-                "generate",
-                work / name,
-                "--input",
-                file,
-                repeats=1,
-            )
-    for name in ("lemma-tag", "word-forms", "fast"):
-        latency(name, work / name, test)
+def main() -> None:
+    def names(text: str) -> list[str]:
+        return text.split(",")
+
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", type=Path, metavar="WORK_DIR")
+    parser.add_argument("--only", type=names, default=QUICK, help=f"of {', '.join(QUICK + SLOW)}")
+    parser.add_argument("--models", type=names, default=["lemma-tag"], help=", ".join(TRAINING))
+    parser.add_argument(
+        "--rows", type=lambda text: [*map(int, names(text))], default=[100_000], help="for bulk"
+    )
+    parser.add_argument("--all-sizes", action="store_true", help="time the API on all three sizes")
+    parser.add_argument("--hub", default="openai-community/gpt2", help="the model for complete")
+    parser.add_argument("--seed", type=int, default=1, help="other seeds give other rows and names")
+    options = parser.parse_args()
+    if unknown := {*options.only} - {*QUICK, *SLOW} | {*options.models} - {*TRAINING}:
+        parser.error(f"unknown: {', '.join(sorted(unknown))}")
+    print("| | Time | Rows a second | Peak memory |\n|---|---:|---:|---:|")
+    # A child starts with its parent's peak memory, so a small process starts the commands.
+    with (
+        multiprocessing.get_context("spawn").Pool(1) as launcher,
+        tempfile.TemporaryDirectory() as scratch,
+    ):
+        bench = Bench(options, Path(scratch), launcher)
+        for part in options.only:
+            getattr(bench, part.replace("-", "_"))()
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()

@@ -1,14 +1,11 @@
 """cznlg generate."""
 
-import json
-import sys
-from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from .options import Json, LexiconFile, one_source
+from .options import Json, LexiconFile, Workers, one_source
 
 
 def generate(
@@ -18,6 +15,14 @@ def generate(
         Path | None,
         typer.Option("--input", metavar="FILE", help="A corpus file, or one MR a line."),
     ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write the lines here. Run it again, and it resumes."),
+    ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace --output, or another unfinished run of it.")
+    ] = False,
+    workers: Workers = None,
     as_json: Json = False,
     n_best: Annotated[
         int, typer.Option(metavar="N", help="Print N lines of distinct texts for each MR.")
@@ -40,37 +45,29 @@ def generate(
 ) -> None:
     """Print a text for each MR. One that fails its check is an empty line, and exit status 1."""
     from cznlg import api
-    from cznlg.corpora import Row, read_rows
-    from cznlg.errors import located
+    from cznlg.corpora import Row
+    from cznlg.errors import InputError
     from cznlg.meaning import parse_mr
     from cznlg.settings import parse_assignments
+    from cznlg.team import launched
+    from cznlg.training.look_ahead import look_ahead
+    from cznlg.workers import default_workers
 
     one_source(mrs, file, "MRs")
-    generator = api.load(model, lexicon, **{"guard": guard} | parse_assignments(settings or []))
-    lang = generator.domain.lexicon.lang
-    rows = (
-        read_rows(file, need_text=False, lang=lang)
-        if file
-        else [Row(parse_mr(mr)) for mr in mrs or []]
-    )
-    for row in rows:
-        with located(row.where if file else str(row.mr)):
-            generator.validate(row.mr)
-    failed = False
-    results = generator.generate_all((row.mr for row in rows), n_best, seed)
-    for row, outputs in zip(rows, results, strict=True):
-        best, *others = outputs
-        if as_json:
-            more = {"alternatives": [asdict(each) for each in others]} if n_best > 1 else {}
-            print(json.dumps(asdict(best) | more, ensure_ascii=False))
+    if output and not file:
+        raise InputError("--output needs --input FILE.")
+    rows = [Row(parse_mr(mr)) for mr in mrs or []]
+    changes = {"guard": guard} | parse_assignments(settings or [])
+    look_ahead(model, lexicon, [row.mr for row in rows])
+
+    from cznlg.decoding.bulk import Options, generate_file, print_rows
+
+    options = Options(n_best, seed, as_json, templates)
+    with launched() as team:
+        generator = api.load(model, lexicon, **changes)
+        if file:
+            how: dict[str, Any] = {"workers": workers or default_workers(), "team": team}
+            failed = generate_file(generator, file, output, options, overwrite=overwrite, **how)
         else:
-            shown = [each for each in outputs if each.ok or not generator.settings.guard]
-            lines = [each.template if templates else each.text for each in shown]
-            print(*lines, *[""] * (n_best - len(lines)), sep="\n")
-        if not best.ok:
-            failed = True
-            print(
-                f"Failed: {row.where if file else row.mr}: {', '.join(best.problems)}",
-                file=sys.stderr,
-            )
-    raise typer.Exit(failed)
+            failed = team.leads and print_rows(generator, rows, options)
+    raise typer.Exit(bool(failed))

@@ -34,11 +34,10 @@ def inflect(
     if where == (case is not None):
         raise InputError("Give either --case or --where.")
     one_source(phrases, file, "phrases")
+    lang = lang or api.DEFAULT_LANG
     given = read_lines(file, lang) if file else phrases or []
     if not any(phrase.strip() for phrase in given):
         raise InputError(f"{file or 'The command line'} has no phrases.")
     asked = "where" if case is None else case
-    for form in api.inflect_all(
-        given, asked, lang=lang or api.DEFAULT_LANG, lexicon=lexicon, kind=kind
-    ):
+    for form in api.inflect_all(given, asked, lang=lang, lexicon=lexicon, kind=kind):
         print(json.dumps(asdict(form), ensure_ascii=False) if as_json else form.text)

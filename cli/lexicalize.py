@@ -1,7 +1,7 @@
 """cznlg lexicalize."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -24,12 +24,13 @@ def lexicalize(
 ) -> None:
     """Fill templates with inflected values, and make the sentence agree with them."""
     from cznlg import api
-    from cznlg.corpora import Row, read_rows
     from cznlg.errors import InputError
-    from cznlg.meaning import parse_mr
 
     if (mr is None) != (text is None):
         raise InputError("--mr and TEXT go together: --mr 'inform(area=Brno)' 'Je v X-area .'")
     one_source(mr, file, "--mr MR TEXT")
-    rows = read_rows(file, lang=lang) if file else [Row(parse_mr(mr or ""), text or "")]
-    print(*api.lexicalize_rows(rows, lang=lang, model=model, lexicon=lexicon), sep="\n")
+    options: dict[str, Any] = {"lang": lang, "model": model, "lexicon": lexicon}
+    if file:
+        print(*api.lexicalize_file(file, **options), sep="\n")
+    else:
+        print(api.lexicalize(mr or "", text or "", **options))

@@ -1,5 +1,7 @@
 """The cznlg command."""
 
+import atexit
+import gc
 import io
 import sys
 import warnings
@@ -33,6 +35,8 @@ app.command()(complete)
 app.command()(serve)
 app.add_typer(corpus.app, name="corpus")
 app.add_typer(sheet.app, name="sheet")
+# These make many small objects and hardly any cycles, unlike those that train or serve.
+_BRIEF = ("generate", "lexicalize", "inflect", "check-slots", "evaluate", "corpus")
 
 
 def main() -> None:
@@ -41,6 +45,11 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    if sys.argv[1:2] and sys.argv[1] in _BRIEF:
+        # Python looks for cycles after every 700 new objects, and once more on leaving. That is a
+        # quarter of the time that torch takes to import, and as much of a long file's.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     try:
         app(prog_name="cznlg")
     except (InputError, OSError) as error:

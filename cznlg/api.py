@@ -1,17 +1,19 @@
 """What the commands do, as functions. Heavy libraries load only when one is called."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .corpora import Row, default_corpus, load_corpus, recognise
+from .corpora import Row, default_corpus, load_corpus, read_rows, recognise, written_in
+from .corpora.loading import DEFAULT_LANG as DEFAULT_LANG
 from .errors import InputError, located, unknown
 from .meaning import MR, parse_mr
 from .mentions import Domain, load_lexicon
 from .mentions.lexicon_files import read_lexicon
 from .mentions.values import Inflector
-from .morphology import Form, Morphology, get_morphology, parse_case
+from .morphology import Form, get_morphology, parse_case
 from .realization.delexicalize import is_delexicalized
 from .realization.realizer import Realizer
 from .settings import preset as preset_settings
@@ -21,7 +23,6 @@ from .text import normalize
 if TYPE_CHECKING:
     from .decoding.generator import Generator
 
-DEFAULT_LANG = "cs"
 # The rows above which an English corpus gets the preset "large".
 _LARGE = 20_000
 KINDS = ("name", "place", "person", "word")
@@ -77,6 +78,21 @@ def lexicalize(mr: MR | str, template: str, **options: Any) -> str:
     return lexicalize_rows([row], **options)[0]
 
 
+def lexicalize_file(
+    file: str | Path,
+    *,
+    lang: str | None = None,
+    model: str | Path | None = None,
+    lexicon: str | Path | None = None,
+) -> list[str]:
+    """`lexicalize_rows` for a table of MRs and templates."""
+    if model is not None:
+        realizer = _model_realizer(model, lang, lexicon)
+        return _filled(realizer, read_rows(file, lang=realizer.lang))
+    rows = read_rows(file, lang=written_in(file, lang, lexicon))
+    return lexicalize_rows(rows, lang=lang, lexicon=lexicon)
+
+
 def lexicalize_rows(
     rows: Sequence[Row],
     *,
@@ -86,19 +102,23 @@ def lexicalize_rows(
 ) -> list[str]:
     """Fill each row's template with a model's lexicalizer or, with none, from grammar alone."""
     if model is not None:
-        realizer = load(model, lexicon).realizer
-        if lang not in (None, realizer.lang):
-            raise InputError(
-                f"The model in {model} is for the language {realizer.lang}, not {lang}."
-            )
-    else:
-        known = recognise(rows[0].source, rows, lang) if rows else None
-        files = [*(known.lexicons if known else ()), *_paths(lexicon)]
-        merged = load_lexicon(lang or (known.lang if known else None), files, DEFAULT_LANG)
-        # A guess at the domain lends its words, but must not refuse the user's own acts.
-        realizer = Realizer(
-            Domain(merged.model_copy(update={"closed": False}) if known else merged)
-        )
+        return _filled(_model_realizer(model, lang, lexicon), rows)
+    known = recognise(rows[0].source, rows, lang) if rows else None
+    files = [*(known.lexicons if known else ()), *_paths(lexicon)]
+    merged = load_lexicon(lang or (known.lang if known else None), files, DEFAULT_LANG)
+    # A guess at the domain lends its words, but must not refuse the user's own acts.
+    domain = Domain(merged.model_copy(update={"closed": False}) if known else merged)
+    return _filled(Realizer(domain), rows)
+
+
+def _model_realizer(model: str | Path, lang: str | None, lexicon: str | Path | None) -> Realizer:
+    realizer = load(model, lexicon).realizer
+    if lang not in (None, realizer.lang):
+        raise InputError(f"The model in {model} is for the language {realizer.lang}, not {lang}.")
+    return realizer
+
+
+def _filled(realizer: Realizer, rows: Sequence[Row]) -> list[str]:
     texts = []
     for row in rows:
         with located(row.where if row.source else ""):
@@ -129,22 +149,23 @@ def inflect_all(
     kind: str = "",
 ) -> list[Form]:
     """Each phrase in a case (1 to 7, or its name), or for "where" as a place adverbial."""
-    inflector = Inflector(load_lexicon(lang, _paths(lexicon)))
-    if type(inflector.rules) is Morphology:
-        raise InputError(f"cznlg has no inflection for the language '{lang}'.")
-    if kind not in ("", *KINDS):
-        raise unknown("kind", kind, KINDS)
-    number = 0 if case == "where" else parse_case(str(case))
+    inflected = inflecting(Inflector(load_lexicon(lang, _paths(lexicon))), case, kind)
     forms = []
     for row, phrase in enumerate(map(normalize, phrases), 1):
         with located(f"Phrase {row}"):
-            if not phrase:
-                forms.append(Form("", ""))
-            elif number:
-                forms.append(inflector.inflect(phrase, number, kind))
-            else:
-                forms.append(inflector.where(phrase))
+            forms.append(inflected(phrase) if phrase else Form("", ""))
     return forms
+
+
+def inflecting(inflector: Inflector, case: int | str, kind: str = "") -> Callable[[str], Form]:
+    """What puts a normalized phrase in the case. Raises InputError for a bad request."""
+    if not inflector.rules.has_cases:
+        raise InputError(f"cznlg has no inflection for the language '{inflector.lexicon.lang}'.")
+    if kind not in ("", *KINDS):
+        raise unknown("kind", kind, KINDS)
+    if case == "where":
+        return inflector.where
+    return partial(inflector.inflect, case=parse_case(str(case)), kind=kind)
 
 
 def _paths(lexicon: str | Path | None) -> list[Path]:

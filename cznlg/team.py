@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from .errors import InputError
+
 if TYPE_CHECKING:
     from torch import Tensor
 
@@ -53,6 +55,17 @@ class Team:
         box = [own]
         distributed.broadcast_object_list(box)
         return box[0]
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """An InputError that one process meets inside is raised by all, so that none waits."""
+        met = None
+        try:
+            yield
+        except InputError as error:
+            met = error
+        if first := next(filter(None, self.gathered(met)), None):
+            raise first
 
     def add_up(self, tensors: Sequence["Tensor"]) -> None:
         """Replace each tensor by its sum over the processes."""

@@ -7,6 +7,9 @@ from functools import lru_cache
 from .errors import InputError
 
 MAX_TEXT = 10_000
+# The size of every cache that new values fill. A run or a service reaches it in a few thousand MRs,
+# and then takes no more memory.
+CACHED = 2048
 PLACEHOLDER = re.compile(r"X-(?P<slot>\w+)(?::(?P<ask>\w+))?")
 NUMBER = re.compile(r"\d+(?:[.,:/]\d+)*")
 _OPENING, _CLOSING = "([„“‚‘«»\"'", ")]“”‘’«»\"'.,;:!?…"

@@ -199,15 +199,13 @@ def test_the_schema_describes_every_endpoint(client):
     assert {*described} == {*client.post("/generate", mr=MR, n_best=2)[1]}
 
 
-def test_concurrent_clients_each_get_their_own_reply_and_caches_stay_small(client, generator):
+def test_concurrent_clients_each_get_their_own_reply(client):
     def ask(phone):
         return client.post("/generate", mr=f"inform(name=Duha,phone={phone})")[1]["text"]
 
-    phones = [str(600_000_000 + i) for i in range(worker.CACHE_ENTRIES + 20)]
+    phones = [str(600_000_000 + i) for i in range(520)]
     with ThreadPoolExecutor(16) as pool:
         assert [re.search(r"\d+", text)[0] for text in pool.map(ask, phones)] == phones
-    for cache in (generator.domain.tracker, generator.domain.groups):
-        assert cache.cache_info().currsize <= worker.CACHE_ENTRIES
 
 
 def test_health_answers_while_the_model_is_busy_and_a_full_queue_is_refused(

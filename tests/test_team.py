@@ -6,6 +6,7 @@ import sys
 
 import pytest
 import torch
+from many_mrs import MODEL, hotel_mrs
 from tiny_t5 import save_tiny
 
 import cznlg
@@ -40,4 +41,14 @@ def test_two_processes_train_the_model_that_one_does(tmp_path, kind):
         assert together.curves[name] == pytest.approx(costs, rel=1e-4)
     weights = together.network.state_dict(), alone.network.state_dict()
     torch.testing.assert_close(*weights, atol=1e-3, rtol=0)
+    assert not list(tmp_path.glob("*partial*"))
+
+
+def test_two_processes_generate_the_file_that_one_does(tmp_path, run):
+    mrs = tmp_path / "mrs.txt"
+    mrs.write_text("\n".join(hotel_mrs(2500)), "utf-8")
+    command = ["generate", MODEL, "--input", mrs, "--seed=3", "--json"]
+    assert run(*command, "--output", tmp_path / "one", "--workers=1")[0] == 0
+    assert in_two_processes(*command, "--output", tmp_path / "two") == ""
+    assert (tmp_path / "two").read_bytes() == (tmp_path / "one").read_bytes()
     assert not list(tmp_path.glob("*partial*"))

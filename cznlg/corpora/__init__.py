@@ -1,7 +1,7 @@
 """Reading corpus files, and the named corpora."""
 
 from .files import read_lines, read_text
-from .loading import Recognised, load_corpus, recognise, sibling_splits
+from .loading import Recognised, load_corpus, recognise, sibling_splits, written_in
 from .named import default_corpus, named_corpora
 from .outputs import Outputs, align_outputs, read_outputs
 from .reading import read_rows
@@ -27,4 +27,5 @@ __all__ = [
     "recognise",
     "sibling_splits",
     "write_rows",
+    "written_in",
 ]

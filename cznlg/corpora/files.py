@@ -1,9 +1,11 @@
 """From a path to text."""
 
-import re
 import sys
 import unicodedata
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import IO
 
 from ..errors import InputError
 
@@ -20,7 +22,6 @@ _CODE_PAGES = {
     **dict.fromkeys(("en", "de", "fr", "es", "it", "pt", "nl"), _WESTERN),
 }
 _ALL_PAGES = tuple(f"cp{page}" for page in range(1250, 1259))
-_LINE_END = re.compile(r"\r{1,2}\n|\r")  # Python's csv module leaves \r\r\n on Windows
 
 
 def source_name(path: str | Path) -> str:
@@ -28,19 +29,34 @@ def source_name(path: str | Path) -> str:
     return "standard input" if str(path) == STDIN else str(path)
 
 
+@contextmanager
+def opened(path: str | Path) -> Iterator[IO[bytes]]:
+    """A file to read; `-` is standard input."""
+    source = source_name(path)
+    with ExitStack() as stack:
+        try:
+            if str(path) == STDIN:
+                file: IO[bytes] = sys.stdin.buffer
+            elif Path(path).is_dir():
+                raise InputError(f"{source} is a folder, and a file is needed here")
+            else:
+                file = stack.enter_context(Path(path).open("rb"))
+        except FileNotFoundError:
+            raise InputError(f"{source}: no such file") from None
+        except OSError as error:
+            raise InputError(f"{source} cannot be read: {error.strerror}") from error
+        yield file
+
+
 def read_bytes(path: str | Path) -> bytes:
     """The contents of a file that is neither empty nor too large; `-` is standard input."""
-    source = source_name(path)
+    with opened(path) as file:
+        return read_limited(file, source_name(path))
+
+
+def read_limited(file: IO[bytes], source: str) -> bytes:
     try:
-        if str(path) == STDIN:
-            data = sys.stdin.buffer.read(MAX_BYTES + 1)
-        elif Path(path).is_dir():
-            raise InputError(f"{source} is a folder, and a file is needed here")
-        else:
-            with Path(path).open("rb") as file:
-                data = file.read(MAX_BYTES + 1)
-    except FileNotFoundError:
-        raise InputError(f"{source}: no such file") from None
+        data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"{source} cannot be read: {error.strerror}") from error
     if len(data) > MAX_BYTES:
@@ -50,8 +66,7 @@ def read_bytes(path: str | Path) -> bytes:
     return data
 
 
-def decode(data: bytes, source: str, lang: str | None = None) -> str:
-    """Text with composed accents and `\\n` line ends."""
+def encoding_of(data: bytes, source: str, lang: str | None = None) -> str:
     import chardet
 
     pages = _CODE_PAGES.get(lang or "", _ALL_PAGES)
@@ -60,8 +75,18 @@ def decode(data: bytes, source: str, lang: str | None = None) -> str:
     )["encoding"]
     if encoding is None:
         raise InputError(f"{source} is not text in a known encoding; save it as UTF-8")
-    text = data.decode(encoding)
-    return unicodedata.normalize("NFC", _LINE_END.sub("\n", text) if "\r" in text else text)
+    return encoding
+
+
+def decode(data: bytes, source: str, lang: str | None = None) -> str:
+    return composed(data.decode(encoding_of(data, source, lang)))
+
+
+def composed(text: str) -> str:
+    """Text with composed accents and `\\n` line ends."""
+    if "\r" in text:  # Python's csv module leaves \r\r\n on Windows
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text)
 
 
 def read_text(path: str | Path, lang: str | None = None) -> str:

@@ -14,11 +14,13 @@ from .named import NamedCorpus, named_corpora, named_corpus
 from .reading import read_rows, tgen_pair
 from .rows import Corpus, Row
 
+DEFAULT_LANG = "cs"
 LEXICON = "lexicon.toml"
 SURFACE_FORMS = "surface_forms.json"
 
 # In order of preference, where a split is there in several formats.
 _SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".json", ".txt")
+_FEW_BYTES = 4096
 _SPLIT = re.compile(
     r"(?<![a-z])(?:(?P<train>train(?:ing)?)|(?P<dev>dev(?:el(?:opment)?)?|val(?:id(?:ation)?)?)"
     r"|(?P<test>test))(?:set)?(?![a-z])"
@@ -90,9 +92,26 @@ def recognise(
     return Recognised(corpus.name, corpus.lang, (*packaged, *beside))
 
 
+def written_in(path: str | Path, lang: str | None, lexicon: str | Path | None) -> str | None:
+    """The `lang` with which to read a corpus file and its outputs.
+
+    A few rows are too little to tell a code page by, so for them it is the language that they will
+    be checked in, or else the default one.
+    """
+    is_file = Path(path).is_file()
+    if lang or (is_file and Path(path).stat().st_size > _FEW_BYTES):
+        return lang
+    toml = Path(lexicon) if lexicon and Path(lexicon).suffix.lower() != ".json" else None
+    if toml and (declared := _declared_lang(toml)):
+        return declared
+    # A pipe cannot be read twice.
+    known = recognise(path, read_rows(path, False, DEFAULT_LANG)) if is_file else None
+    return (known and known.lang) or DEFAULT_LANG
+
+
 def _declared_lang(lexicon: Path) -> str | None:
     try:
-        lang = tomllib.loads(read_text(lexicon)).get("lang")
+        lang = tomllib.loads(read_text(lexicon).replace("\u00a0", " ")).get("lang")
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{lexicon}: {error}") from error
     return lang if isinstance(lang, str) else None

@@ -13,11 +13,12 @@ from .rows import Row
 from .tables import (
     Document,
     Table,
-    find_table,
+    find_header,
     json_records,
     json_table,
     read_document,
     single_column,
+    table_under,
 )
 
 OUTPUT_COLUMNS = ("output", "out", "hypothesis", "prediction", "generated", "výstup", *TEXT_COLUMNS)
@@ -86,7 +87,8 @@ def _output_table(document: Document) -> Table | None:
         return None
     # Only an MR column marks a header: a line that reads "text" may well be an output.
     known = (*MR_COLUMNS, *OUTPUT_COLUMNS) if document.sheets else MR_COLUMNS
-    return find_table(document, known) or mr_text_pairs(document)
+    header = find_header(document, known) or mr_text_pairs(document)
+    return table_under(header, document) if header else None
 
 
 def _meaning(mr: MR) -> Counter[tuple[str, str | None, str | None]]:

@@ -1,7 +1,7 @@
 """Rows from a corpus file in any supported layout."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,15 +14,17 @@ from .files import read_lines
 from .rows import Row
 from .tables import (
     Document,
+    Header,
     Table,
     column_key,
-    find_table,
-    headless_table,
+    find_header,
+    implied_header,
     json_records,
     json_table,
     likely_header,
     read_document,
     single_column,
+    table_under,
 )
 
 # In order of preference, for a table that has several.
@@ -48,6 +50,7 @@ _CELLS = {
     **dict.fromkeys(("TRUE", "PRAVDA"), "yes"),
     **dict.fromkeys(("FALSE", "NEPRAVDA"), "no"),
 }
+_BLANKS = frozenset(("", *(cell for cell, meaning in _CELLS.items() if not meaning)))
 _CELL_ERROR = re.compile(r"#[^\W\d][\w/]*[!?]|#N/A|#NENÍ_K_DISPOZICI|#{3,}")
 _TGEN_HALF = re.compile(r"(?P<stem>.*[-_.]|)(?P<half>das|text)\.txt")
 
@@ -58,7 +61,7 @@ def read_rows(path: str | Path, need_text: bool = True, lang: str | None = None)
     A row whose text is blank is kept, so that rows and outputs stay aligned. For `lang`, see
     `read_text`.
     """
-    table = _tgen_table(Path(path), lang) or corpus_table(read_document(path, lang))
+    table = tgen_table(Path(path), lang) or corpus_table(read_document(path, lang))
     rows = table_rows(table)
     if need_text and not any(row.text for row in rows):
         raise InputError(
@@ -76,7 +79,7 @@ def tgen_pair(path: Path) -> tuple[Path, Path] | None:
     return None
 
 
-def _tgen_table(path: Path, lang: str | None) -> Table | None:
+def tgen_table(path: Path, lang: str | None) -> Table | None:
     if not (pair := tgen_pair(path)):
         return None
     das = [line for line in read_lines(pair[0], lang) if line.strip()]
@@ -96,32 +99,50 @@ def _tgen_table(path: Path, lang: str | None) -> Table | None:
 def corpus_table(document: Document) -> Table:
     """Bring any layout to a table with named columns."""
     if document.is_json:
-        return json_table(list(_one_text_each(document)), document.source)
-    if table := find_table(document, _KNOWN) or mr_text_pairs(document):
-        return table
+        return json_corpus(document)
+    header = corpus_header(document)
+    return table_under(header, document) if header else mr_lines(document)
+
+
+def json_corpus(
+    document: Document, earlier: Iterable[str] = (), first: int = 1, whole: bool = True
+) -> Table:
+    """See `json_records` and `json_table` for a part of a file."""
+    records = list(_one_text_each(json_records(document, whole)))
+    return json_table(records, document.source, earlier, first)
+
+
+def corpus_header(document: Document) -> Header | None:
+    """None for one MR a line."""
+    if header := find_header(document, _KNOWN) or mr_text_pairs(document):
+        return header
     cells = likely_header(document)
     if len(cells) > 1 and all(map(SLOT.fullmatch, cells)):
         raise InputError(
             f"{document.source}: none of the columns {', '.join(cells)} is known; "
             "call the MRs' column mr, and the texts' column text"
         )
+    return None
+
+
+def mr_lines(document: Document) -> Table:
     lines = tuple((_unquoted(line.strip()),) for line in single_column(document) if line.strip())
     return Table(document.source, ("mr",), lines)
 
 
 def _unquoted(line: str) -> str:
     """A spreadsheet puts quotes around an MR that holds a comma."""
-    return line[1:-1].replace('""', '"') if re.fullmatch('".*"', line) else line
+    return line[1:-1].replace('""', '"') if line[0] == '"' == line[1:][-1:] else line
 
 
-def mr_text_pairs(document: Document) -> Table | None:
+def mr_text_pairs(document: Document) -> Header | None:
     """Rows of an MR and a text, with no header above them."""
 
     def fits(cells: list[str]) -> bool:
         # In `name[A], food[B` the second cell is the rest of a malformed MR, not a text.
         return _is_mr(cells[0]) and not re.search(r"[\[\]=#]|\w\(", cells[1])
 
-    return headless_table(document, ("mr", "text"), fits)
+    return implied_header(document, ("mr", "text"), fits)
 
 
 def _is_mr(cell: str) -> bool:
@@ -134,8 +155,8 @@ def _is_mr(cell: str) -> bool:
     return True
 
 
-def _one_text_each(document: Document) -> Iterator[Any]:
-    for record in json_records(document):
+def _one_text_each(records: Iterable[Any]) -> Iterator[Any]:
+    for record in records:
         if isinstance(record, str):
             record = {"mr": record}
         elif isinstance(record, list):  # RNNLG: the MR, a person's text, a rule-based system's
@@ -148,14 +169,23 @@ def _one_text_each(document: Document) -> Iterator[Any]:
             yield record
 
 
+def is_filled(cells: tuple[str, ...]) -> bool:
+    return not _BLANKS.issuperset(cells)
+
+
 def table_rows(table: Table) -> list[Row]:
     if not table.rows:
         raise InputError(f"{table.source} has no rows")
-    read_mr = _mr_reader(table)
+    return numbered_rows(table, 1, mr_column(table))
+
+
+def numbered_rows(table: Table, first: int, column: int | None) -> list[Row]:
+    """The rows of a part of a table, whose MRs are in `column`, or else a slot in each."""
+    parse = cache(parse_mr)  # most MRs of a corpus come several times
+    read_mr = _slot_reader(table) if column is None else lambda cells: parse(cells[column])
     columns = [table.find(names) for names in (TEXT_COLUMNS, ["delex_text"], ["lemmas"], ["tags"])]
     rows = []
-    filled = (cells for cells in table.rows if any(_CELLS.get(cell, cell) for cell in cells))
-    for number, cells in enumerate(filled, 1):
+    for number, cells in enumerate(filter(is_filled, table.rows), first):
         text, delex, lemmas, tags = ["" if i is None else normalize(cells[i]) for i in columns]
         try:
             analysis = _analysis(text, lemmas.split(), tags.split()) if lemmas or tags else None
@@ -175,16 +205,13 @@ def _analysis(text: str, lemmas: list[str], tags: list[str]) -> tuple[tuple[str,
     return tuple(zip(lemmas, tags, strict=True))
 
 
-def _mr_reader(table: Table) -> Callable[[tuple[str, ...]], MR]:
+def mr_column(table: Table) -> int | None:
     column = table.find(MR_COLUMNS)
     if column is None:
         # Whatever it is called, a column of MRs is not a slot.
         others = (i for i, n in enumerate(table.columns) if column_key(n) not in TEXT_COLUMNS)
         column = next((i for i in others if any(_is_mr(row[i]) for row in table.rows[:20])), None)
-    if column is None:
-        return _slot_reader(table)
-    parse = cache(parse_mr)  # most MRs of a corpus come several times
-    return lambda cells: parse(cells[column])
+    return column
 
 
 def _slot_reader(table: Table) -> Callable[[tuple[str, ...]], MR]:

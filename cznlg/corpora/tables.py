@@ -5,8 +5,9 @@ import io
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from .workbooks import is_workbook, read_sheets
 
 _DELIMITERS = "\t;,|"
 _HEADER_WITHIN = 30  # records; titles and notes may stand above the header
+_LINE = re.compile(r".*\n|.+")
 _COMMENTS = re.compile(r"\A(?:\s*(?:#|//).*\n)+")  # RNNLG's copyright notice
 _JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:["\[{]|\]\s*\Z))')
 
@@ -42,19 +44,39 @@ class Document:
     source: str
     text: str = ""
     sheets: dict[str, list[list[str]]] | None = None
+    # Above 1 for a later part of a long file.
+    first_line: int = 1
 
     @property
     def is_json(self) -> bool:
         return bool(_JSON_START.match(_COMMENTS.sub("", self.text)))
 
 
+@dataclass(frozen=True)
+class Header:
+    """Where a table starts: its sheet or delimiter, and how many records are above its rows."""
+
+    source: str
+    name: str
+    above: int
+    cells: list[str]
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(self.cells[: max(i for i, name in enumerate(self.cells, 1) if name)])
+
+
+@lru_cache(maxsize=1024)
 def column_key(name: str) -> str:
     """`Delex text` and `delex_text` name the same column."""
     return "_".join(name.casefold().replace("-", " ").split())
 
 
 def read_document(path: str | Path, lang: str | None = None) -> Document:
-    source, data = source_name(path), read_bytes(path)
+    return document_of(read_bytes(path), source_name(path), lang)
+
+
+def document_of(data: bytes, source: str, lang: str | None = None) -> Document:
     if is_workbook(data):
         return Document(source, sheets=read_sheets(data, source))
     return Document(source, decode(data, source, lang))
@@ -65,13 +87,13 @@ def read_table(path: str | Path, known: Collection[str] = (), lang: str | None =
     document = read_document(path, lang)
     if document.is_json:
         return json_table(json_records(document), document.source)
-    return find_table(document, known) or _widest_table(document)
+    return table_under(find_header(document, known) or _widest_header(document), document)
 
 
-def find_table(document: Document, known: Collection[str]) -> Table | None:
-    """The table whose header has the most `known` names, if any header has one."""
-    found = []
-    for name, head in _heads(document):
+def find_header(document: Document, known: Collection[str]) -> Header | None:
+    """The header that has the most `known` names, if any has one."""
+    found, heads = [], dict(_heads(document))
+    for name, head in heads.items():
         scores = [sum(column_key(cell) in known for cell in record) for record in head]
         if any(scores):
             found.append((max(scores), name, scores.index(max(scores))))
@@ -84,31 +106,28 @@ def find_table(document: Document, known: Collection[str]) -> Table | None:
             f"{document.source} has a table in each of the sheets {', '.join(sheets)}; "
             "save each as a file of its own"
         )
-    first, *records = _records(document, name)[header:]
-    return _table(document.source, first, records)
+    return Header(document.source, name, header + 1, heads[name][header])
 
 
-def headless_table(
+def implied_header(
     document: Document, columns: tuple[str, ...], fits: Callable[[list[str]], bool]
-) -> Table | None:
-    """A table that starts with its first row, if that row `fits` under some delimiter."""
+) -> Header | None:
+    """For a table that starts with its first row, if that row `fits` under some delimiter."""
     for name, head in _heads(document):
         if head and len(head[0]) == len(columns) and fits(head[0]):
-            return _table(document.source, list(columns), _records(document, name))
+            return Header(document.source, name, 0, list(columns))
     return None
 
 
-def _widest_table(document: Document) -> Table:
-    """The table that most of the first records agree on, for a header of unknown names."""
+def _widest_header(document: Document) -> Header:
+    """The one that most of the first records agree on, for a header of unknown names."""
     name, start = _widest(document)
-    first, *records = _records(document, name)[start:]
-    return _table(document.source, first, records)
+    return Header(document.source, name, start + 1, dict(_heads(document))[name][start])
 
 
 def likely_header(document: Document) -> list[str]:
     """What `read_table` takes for the header when it knows none of the names."""
-    name, start = _widest(document)
-    return dict(_heads(document))[name][start]
+    return _widest_header(document).cells
 
 
 def _widest(document: Document) -> tuple[str, int]:
@@ -132,61 +151,69 @@ def _heads(document: Document) -> Iterator[tuple[str, list[list[str]]]]:
     """The first records of each sheet, or under each delimiter."""
     for name in document.sheets or _DELIMITERS:
         head = []
+        lines = (line.group() for line in _LINE.finditer(document.text))
         try:
-            for record in islice(_cells(document, name, strict=False), _HEADER_WITHIN):
+            records = document.sheets[name] if document.sheets else _csv(lines, name, strict=False)
+            for record in islice(_filled(records), _HEADER_WITHIN):
                 head.append(record)
         except csv.Error:
             pass  # the wrong delimiter, or a fault that reading the whole file reports
         yield name, head
 
 
-def _cells(document: Document, name: str, *, strict: bool) -> Iterator[list[str]]:
-    records = (
-        document.sheets[name]
-        if document.sheets
-        else csv.reader(
-            io.StringIO(document.text), delimiter=name, skipinitialspace=True, strict=strict
-        )
-    )
-    for record in records:
-        cells = [cell.strip() for cell in record]
-        if any(cells):
-            yield cells
+def _csv(lines: Iterable[str], delimiter: str, *, strict: bool) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
-def _records(document: Document, name: str) -> list[list[str]]:
-    records: list[list[str]] = []
-    try:
-        records.extend(_cells(document, name, strict=True))
-    except csv.Error as error:
-        raise InputError(
-            f"{document.source}, row {len(records)}: a quoted cell is not closed properly "
-            f'({error}); a " inside such a cell is written twice'
-        ) from error
-    return records
+def _filled(records: Iterable[list[str]]) -> Iterator[list[str]]:
+    return filter(any, ([*map(str.strip, record)] for record in records))
 
 
-def _table(source: str, header: list[str], records: list[list[str]]) -> Table:
-    named = [i for i, name in enumerate(header) if name]
-    width = named[-1] + 1
-    for key, count in Counter(column_key(header[i]) for i in named).items():
+def table_under(header: Header, document: Document) -> Table:
+    """The whole table, less the columns that have neither a name nor a cell."""
+    if document.sheets:
+        rows = tuple(_rows(header, document.sheets[header.name]))
+    else:
+        rows = tuple(rows_under(header, io.StringIO(document.text)))
+    columns = header.columns
+    kept = [i for i, name in enumerate(columns) if name or any(row[i] for row in rows)]
+    if len(kept) < len(columns):
+        rows = tuple(tuple([row[i] for i in kept]) for row in rows)
+    return Table(header.source, tuple(columns[i] for i in kept), rows)
+
+
+def rows_under(header: Header, lines: Iterable[str]) -> Iterator[tuple[str, ...]]:
+    """The rows of a delimited text, as it is read."""
+    return _rows(header, _csv(lines, header.name, strict=True))
+
+
+def _rows(header: Header, records: Iterable[list[str]]) -> Iterator[tuple[str, ...]]:
+    source, width, number = header.source, len(header.columns), 0
+    for key, count in Counter(column_key(name) for name in header.cells if name).items():
         if count > 1:
             raise InputError(f"{source}: {count} columns are called {key}")
-    for number, record in enumerate(records, 1):
-        if len(record) < width or any(record[width:]):
-            cells = max(i for i, cell in enumerate(record, 1) if cell)
-            hint = "; put quotes around a cell that holds the separator" if cells > width else ""
-            raise InputError(
-                f"{source}, row {number}: the header has {width} columns, "
-                f"but the row has {cells}{hint}"
-            )
-    kept = [i for i in range(width) if header[i] or any(record[i] for record in records)]
-    rows = tuple(tuple([record[i] for i in kept]) for record in records)
-    return Table(source, tuple(header[i] for i in kept), rows)
+    try:
+        for number, record in enumerate(islice(_filled(records), header.above, None), 1):
+            if len(record) < width or any(record[width:]):
+                cells = max(i for i, cell in enumerate(record, 1) if cell)
+                hint = "; put quotes around a cell that holds the separator" * (cells > width)
+                raise InputError(
+                    f"{source}, row {number}: the header has {width} columns, "
+                    f"but the row has {cells}{hint}"
+                )
+            yield tuple(record[:width])
+    except csv.Error as error:
+        raise InputError(
+            f"{source}, row {number + 1}: a quoted cell is not closed properly "
+            f'({error}); a " inside such a cell is written twice'
+        ) from error
 
 
-def json_records(document: Document) -> list[Any]:
-    """The elements of a JSON array, or the lines of JSON Lines. Numbers stay as typed."""
+def json_records(document: Document, whole: bool = True) -> list[Any]:
+    """The elements of a JSON array, or the lines of JSON Lines. Numbers stay as typed.
+
+    Unless it is a `whole` file, the document is some lines of JSON Lines, perhaps only one.
+    """
     text = _COMMENTS.sub(lambda comments: "\n" * comments.group().count("\n"), document.text)
 
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -204,22 +231,26 @@ def json_records(document: Document) -> list[Any]:
             values.append(value)
     except json.JSONDecodeError as error:
         raise InputError(
-            f"{document.source}, line {error.lineno}, column {error.colno}: "
-            f"malformed JSON ({error.msg})"
+            f"{document.source}, line {error.lineno + document.first_line - 1}, "
+            f"column {error.colno}: malformed JSON ({error.msg})"
         ) from error
     except RecursionError:
         raise InputError(f"{document.source}: the JSON is nested too deeply") from None
+    if not whole:
+        return values
     if len(values) == 1 and isinstance(values[0], dict) and len(values[0]) == 1:
         (inner,) = values[0].values()  # {"data": [...]}
         values = [inner] if isinstance(inner, list) else values
     return values[0] if len(values) == 1 and isinstance(values[0], list) else values
 
 
-def json_table(records: list[Any], source: str) -> Table:
-    """Objects as rows. A key that an object lacks is an empty cell."""
-    columns: dict[str, str] = {}
+def json_table(
+    records: list[Any], source: str, earlier: Iterable[str] = (), first: int = 1
+) -> Table:
+    """Objects as rows. A key that an object lacks is an empty cell, as are `earlier` columns."""
+    columns = {column_key(name): name for name in earlier}
     rows = []
-    for number, record in enumerate(records, 1):
+    for number, record in enumerate(records, first):
         if not isinstance(record, dict):
             raise InputError(f"{source}, row {number}: expected a JSON object")
         for key in record:

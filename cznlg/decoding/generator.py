@@ -1,12 +1,15 @@
 """From MRs to finished, checked texts: what all kinds of model do alike."""
 
+import hashlib
 import itertools
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from importlib.metadata import version
 from typing import Any, Self
 
-from torch import Tensor
+import torch
+from torch import Tensor, nn
 
 from ..errors import InputError, unknown
 from ..meaning import MR, parse_mr
@@ -24,11 +27,16 @@ from .outputs import Output, joined, output_of
 from .ranking import Candidate, drawn
 from .search import Result, search
 
-_MRS_IN_CHUNK = 2048
+MRS_IN_BATCH = 1024
 _CACHED_SOURCES = 4096
 MAX_ALTERNATIVES = 100
 # Constrained beam search has a beam for each subset of the constraints.
 _MOST_SUBSETS = 1 << 8
+
+
+def check_count(n: int) -> None:
+    if not 1 <= n <= MAX_ALTERNATIVES:
+        raise InputError(f"The number of texts must be 1 to {MAX_ALTERNATIVES}, not {n}.")
 
 
 @dataclass(kw_only=True)
@@ -68,45 +76,88 @@ class Generator:
         self, mrs: Iterable[MR | str], n: int = 1, seed: int | None = None
     ) -> Iterator[list[Output]]:
         """For each MR in order, up to n good texts, or else one that failed."""
-        if not 1 <= n <= MAX_ALTERNATIVES:
-            raise InputError(f"The number of texts must be 1 to {MAX_ALTERNATIVES}, not {n}.")
-        chooser = None if seed is None else random.Random(seed)
+        check_count(n)
         stream = iter(mrs)
-        while chunk := list(itertools.islice(stream, _MRS_IN_CHUNK)):
-            parts = [self._parts(parse_mr(mr) if isinstance(mr, str) else mr) for mr in chunk]
-            sources = {part: self.sources(part) for each in parts for part in each}
-            decoded = self.candidates(sources.values(), n)
-            for each in parts:
-                outputs = [self.finish(part, decoded[sources[part]], n, chooser) for part in each]
-                yield outputs[0] if len(each) == 1 else [*map(joined, zip(*outputs, strict=False))]
+        batches = iter(lambda: list(itertools.islice(stream, MRS_IN_BATCH)), [])
+        for index, batch in enumerate(batches):
+            yield from self.generate_batch(batch, n, seed, index)
+
+    def generate_batch(
+        self,
+        mrs: Sequence[MR | str],
+        n: int,
+        seed: int | None,
+        index: int,
+        decoded: Mapping[Source, list[Candidate]] | None = None,
+    ) -> Iterator[list[Output]]:
+        """One batch of `generate_all`. Its draws depend on its index, and not on other batches.
+
+        `decoded` takes the place of the generator's own memory of sources, and is not added to.
+        """
+        chooser = None if seed is None else random.Random(f"{seed} {index}" if index else seed)
+        parts = [self._parts(parse_mr(mr) if isinstance(mr, str) else mr) for mr in mrs]
+        sources = [self.sources(part) for each in parts for part in each]
+        if decoded is None:
+            found = self.candidates(sources, n)
+        else:
+            found = {source: decoded.get(source, []) for source in dict.fromkeys(sources)}
+            for batch in self.search_batches([s for s in found if s not in decoded], n):
+                found.update(zip(batch, self.decode(batch, n), strict=True))
+        ranked = map(found.__getitem__, sources)
+        for each in parts:
+            outputs = [self.finish(part, next(ranked), n, chooser) for part in each]
+            yield outputs[0] if len(each) == 1 else [*map(joined, zip(*outputs, strict=False))]
 
     def lexicalize(self, mr: MR | str, template: str) -> str:
         return self.realizer.lexicalize(parse_mr(mr) if isinstance(mr, str) else mr, template).text
 
-    def validate(self, mr: MR) -> None:
-        """Raise InputError for an act, slot or value that this model cannot say."""
-        for part in self._parts(mr):
-            self._check(self.sources(part))
+    def validate(self, mr: MR) -> list[Source]:
+        """The MR's sources. Raises InputError for an act, slot or value that cannot be said."""
+        sources = [self.sources(part) for part in self._parts(mr)]
+        for source in sources:
+            self._check(source)
+        return sources
 
-    def candidates(self, sources: Iterable[Source], n: int = 1) -> Mapping[Source, list[Candidate]]:
-        """The decoder's texts for each source, best first."""
+    def candidates(self, sources: Iterable[Source], n: int = 1) -> dict[Source, list[Candidate]]:
+        """The decoder's texts for each source, best first. Recent sources are not decoded again."""
         options = self.settings
-        # Several templates may finish as one text, so alternatives need room to spare.
-        width = max(options.beam, 3 * n if n > 1 else 1)
-        key = (options.guard, options.search, options.precision, width)
-        found = {source: self._decoded.get((source, key)) for source in sources}
-        fresh = sorted(
-            (s for s, known in found.items() if known is None), key=lambda s: len(s.features)
-        )
-        banks = {"grid": 4, "constrained": 16}.get(options.search, 1)
-        size = max(1, self.hypotheses_in_batch // (width * banks))
+        key = (options.guard, options.search, options.precision, self._width(n))
+        found = {source: self._decoded.get((source, key)) for source in dict.fromkeys(sources)}
         if len(self._decoded) > _CACHED_SOURCES:
             self._decoded.clear()
-        for start in range(0, len(fresh), size):
-            batch = fresh[start : start + size]
-            for source, results in zip(batch, self._search(batch, width), strict=True):
-                found[source] = self._decoded[source, key] = self._rank(source, results)
+        for batch in self.search_batches([s for s, known in found.items() if known is None], n):
+            for source, ranked in zip(batch, self.decode(batch, n), strict=True):
+                found[source] = self._decoded[source, key] = ranked
         return {source: each or [] for source, each in found.items()}
+
+    def search_batches(self, sources: Iterable[Source], n: int = 1) -> list[list[Source]]:
+        """The sources in the groups that are decoded together, which are of like length."""
+        ordered = sorted(sources, key=lambda source: len(source.features))
+        banks = {"grid": 4, "constrained": 16}.get(self.settings.search, 1)
+        size = max(1, self.hypotheses_in_batch // (self._width(n) * banks))
+        return [ordered[start : start + size] for start in range(0, len(ordered), size)]
+
+    def decode(self, batch: list[Source], n: int = 1) -> list[list[Candidate]]:
+        """Search and rank, with nothing reused."""
+        return list(map(self._rank, batch, self._search(batch, self._width(n))))
+
+    def fingerprint(self) -> dict[str, str]:
+        """Checksums of all that a text depends on, besides its MR."""
+        weights = hashlib.sha256()
+        for module in self._modules():
+            for tensor in module.state_dict().values():
+                weights.update(tensor.cpu().flatten().view(torch.uint8).numpy())
+        return {
+            "model": weights.hexdigest(),
+            "settings": self.settings.model_dump_json(),
+            "lexicon": hashlib.sha256(self.domain.lexicon.model_dump_json().encode()).hexdigest(),
+            "dictionary": self.domain.inflector.morphology.dictionary_name,
+            "version of cznlg": version("cznlg"),
+        }
+
+    def _width(self, n: int) -> int:
+        # Several templates may finish as one text, so alternatives need room to spare.
+        return max(self.settings.beam, 3 * n if n > 1 else 1)
 
     def finish(
         self, mr: MR, candidates: list[Candidate], n: int = 1, chooser: random.Random | None = None
@@ -171,7 +222,7 @@ class Generator:
                 raise unknown("act", item.act, self._acts)
             if item.slot is not None and item.slot not in self._slots:
                 raise unknown("slot", item.slot, self._slots)
-        acts = dict.fromkeys(map(act_name, mr.acts))
+        acts = {act_name(item.act): None for item in mr.items}
         parts = [mr]
         if len(acts) > 1 and frozenset(acts) not in self._act_sets:
             parts = [MR(tuple(i for i in mr.items if act_name(i.act) == act)) for act in acts]
@@ -192,6 +243,9 @@ class Generator:
 
     def sources(self, mr: MR) -> Source:
         raise NotImplementedError
+
+    def _modules(self) -> list[nn.Module]:
+        return [self.network]
 
     def _encode(self, sources: Sequence[Source]) -> Tensor:
         raise NotImplementedError

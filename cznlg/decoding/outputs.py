@@ -1,7 +1,8 @@
 """What generation returns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from ..mentions import Reading
 from ..realization.realizer import Realized
@@ -32,30 +33,38 @@ class Output:
     template: str = ""
 
 
-def said_in(text: str, reading: Reading) -> tuple[Said, ...]:
+def reply_of(outputs: Sequence[Output], n: int) -> dict[str, Any]:
+    """The JSON object for one MR, for which n texts were asked."""
+    # Not dataclasses.asdict, which takes longer than making the text did.
+    best, *others = (_fields(o) | {"mentions": [*map(_fields, o.mentions)]} for o in outputs)
+    return best | {"alternatives": others} if n > 1 else best
+
+
+def _fields(record: Said | Output) -> dict[str, Any]:
+    return {name: getattr(record, name) for name in record.__slots__}
+
+
+def said_in(
+    text: str, reading: Reading, sources: Mapping[tuple[str, str], str] | None = None
+) -> tuple[Said, ...]:
     """The mentions of a reading, by their characters in the text, whose accents are composed."""
     offsets, mentions = token_spans(text), []
     for mention in reading.mentions:
         item = mention.constraint
         start, end = offsets[mention.start][0], offsets[mention.end - 1][1]
-        mentions.append(Said(item.label, item.value, text[start:end], start, end))
+        source = sources.get((item.label, item.value), "") if sources else ""
+        mentions.append(Said(item.label, item.value, text[start:end], start, end, source))
     return tuple(mentions)
 
 
 def output_of(realized: Realized, reading: Reading, words: Sequence[Word]) -> Output:
     text = realized.text
     sources = {(each.slot, each.value): each.form.source for each in realized.filled}
-    mentions = [
-        replace(each, source=sources.get((each.slot, each.value), ""))
-        for each in said_in(text, reading)
-    ]
-    problems = (
-        *(f"missing {each.label}" for each in reading.missing if not each.implied),
-        *(f"{each.kind} {each.concept.name or each.text}" for each in reading.faults),
-        *(f"added {each}" for each in realized.unfilled),
-    )
-    template = " ".join(word.text for word in words)
-    return Output(text, not problems, tuple(mentions), problems, template)
+    problems = [f"missing {each.label}" for each in reading.missing if not each.implied]
+    problems += [f"{each.kind} {each.concept.name or each.text}" for each in reading.faults]
+    problems += [f"added {each}" for each in realized.unfilled]
+    template = " ".join([word.text for word in words])
+    return Output(text, not problems, said_in(text, reading, sources), tuple(problems), template)
 
 
 def joined(parts: Sequence[Output]) -> Output:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from torch import Tensor
+from torch import Tensor, nn
 
 from ..errors import InputError
 from ..meaning import MR
@@ -48,6 +48,9 @@ class TemplateGenerator(Generator):
 
     def sources(self, mr: MR) -> Source:
         return self._sources(mr)
+
+    def _modules(self) -> list[nn.Module]:
+        return [each for each in (self.network, self.form_model, self.reranker) if each]
 
     def _encode(self, sources: Sequence[Source]) -> Tensor:
         return self.inventory.encode(sources)

@@ -2,16 +2,18 @@
 
 import difflib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
 
 from ..corpora import Row
 from ..errors import located
+from ..meaning import MR
 from ..mentions import Domain, Reading
 from ..realization.delexicalize import delexicalize_mr, is_delexicalized
 from ..realization.lexicalizers import form_key
-from ..text import tokenize
-from .slots import Finding, findings_of
+from ..text import CACHED, normalize, tokenize
+from .slots import Finding, SlotReport, check_outputs, findings_of
 
 _SIMILAR = 0.75
 _SHOWN = 10
@@ -125,20 +127,30 @@ def _stray(domain: Domain, row: Row, reading: Reading, usual: set[str]) -> str:
 
 
 def likely_forms(domain: Domain, rows: Sequence[Row]) -> list[LikelyForm]:
-    found: dict[tuple[str, str, str], list[int]] = defaultdict(list)
-    for row in rows:
-        for key in _unlisted(domain, row):
-            found[key].append(row.number)
-    return [LikelyForm(*key, tuple(numbers)) for key, numbers in sorted(found.items())]
+    texts = [row.text for row in rows]
+    return forms_in(check_outputs(domain, rows, texts, find_forms=unlisted_forms))
 
 
-def _unlisted(domain: Domain, row: Row) -> Iterator[tuple[str, str, str]]:
-    reading, tokens = domain.read(row.mr, row.text), tokenize(row.text)
+def forms_in(report: SlotReport) -> list[LikelyForm]:
+    """What `unlisted_forms` found during a check."""
+    return [LikelyForm(*key, tuple(numbers)) for key, numbers in sorted(report.forms.items())]
+
+
+@lru_cache(maxsize=CACHED)
+def _listed_keys(domain: Domain, slot: str, value: str) -> frozenset[str]:
+    return frozenset(form_key(form.text) for form in domain.inflector.listed(slot, value))
+
+
+def unlisted_forms(
+    domain: Domain, reading: Reading, tokens: Sequence[str]
+) -> list[tuple[str, str, str]]:
+    found = []
     for mention in reading.mentions:
-        said, text = mention.constraint, " ".join(tokens[mention.start : mention.end])
-        listed = domain.inflector.listed(said.slot, said.value)
-        if listed and all(form_key(form.text) != form_key(text) for form in listed):
-            yield said.slot, said.value, text
+        said = mention.constraint
+        if listed := _listed_keys(domain, said.slot, said.value):
+            text = " ".join(tokens[mention.start : mention.end])
+            if form_key(text) not in listed:
+                found.append((said.slot, said.value, text))
     for said in reading.missing:
         if said.role == "value" and is_delexicalized(domain, said.slot):
             phrases = [phrase.lower() for phrase in domain.value_phrases(said.slot, said.value)]
@@ -147,32 +159,38 @@ def _unlisted(domain: Domain, row: Row) -> Iterator[tuple[str, str, str]]:
             words = (span for span in spans if not any(map(str.isdigit, span)))
             close = (s for s in words if difflib.get_close_matches(s.lower(), phrases, 1, _SIMILAR))
             if text := next(close, ""):
-                yield said.slot, said.value, text
+                found.append((said.slot, said.value, text))
+    return found
 
 
 def duplicates(rows: Sequence[Row]) -> list[list[int]]:
     """Each set of rows that have the same MR and the same text."""
+    # Only texts that are alike but for their spaces need to be tokenized.
+    alike = defaultdict(list)
+    for i, row in enumerate(rows):
+        alike[normalize(row.text).replace(" ", "")].append(i)
+    items, tokens = cache(lambda mr: frozenset(mr.items)), cache(lambda text: (*tokenize(text),))
     same = defaultdict(list)
-    for row in rows:
-        same[frozenset(row.mr.items), tuple(tokenize(row.text))].append(row.number)
+    for i in sorted(i for group in alike.values() if len(group) > 1 for i in group):
+        same[items(rows[i].mr), tokens(rows[i].text)].append(rows[i].number)
     return [numbers for numbers in same.values() if len(numbers) > 1]
 
 
 def shared_mrs(
     domain: Domain, rows: Sequence[Row], others: Mapping[str, Sequence[Row]]
 ) -> list[SharedMR]:
-    def patterns(rows: Sequence[Row]) -> dict[str, list[int]]:
+    def patterns(rows: Sequence[Row]) -> dict[MR, list[int]]:
         numbers, known = defaultdict(list), {}
         for row in rows:
             if row.mr not in known:
                 with located(row.where):
-                    known[row.mr] = str(delexicalize_mr(domain, row.mr))
+                    known[row.mr] = delexicalize_mr(domain, row.mr)
             numbers[known[row.mr]].append(row.number)
         return numbers
 
-    own = patterns(rows)
+    own = patterns(rows) if others else {}
     return [
-        SharedMR(mr, split, tuple(own[mr]))
+        SharedMR(str(mr), split, tuple(own[mr]))
         for split, other in others.items()
         for mr in patterns(other)
         if mr in own

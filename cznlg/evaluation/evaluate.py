@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from ..corpora import Row, read_rows, recognise, sibling_splits
+from ..corpora import Row, read_rows, recognise, sibling_splits, written_in
 from ..corpora.named import official_corpus
 from ..errors import located
 from ..meaning import MR, Item
@@ -83,10 +83,11 @@ def evaluate(
 
     Later systems are compared with the first. `train` defaults to the file's sibling split.
     """
-    rows = read_rows(file, lang=lang)
+    written = written_in(file, lang, lexicon)
+    rows = read_rows(file, lang=written)
     for row in rows:
         check_length(row.text, row.where)
-    systems = read_systems(outputs, rows, lang)
+    systems = read_systems(outputs, rows, written)
     inputs = [group[0] for group in systems.groups]
 
     mrs = [row.mr for row in inputs]

@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..corpora import Row, read_outputs, read_rows, sibling_splits
+from ..corpora import Row, read_outputs, read_rows, sibling_splits, written_in
 from ..mentions import Domain
-from .consistency import LikelyForm, SharedMR, duplicates, likely_forms, shared_mrs
+from .consistency import LikelyForm, SharedMR, duplicates, forms_in, shared_mrs, unlisted_forms
 from .slots import Finding, SlotReport, check_outputs, domain_for
 
 _LISTED = 8
@@ -89,28 +89,32 @@ def check_slots(
     outputs: str | Path | None = None,
     lang: str | None = None,
     lexicon: str | Path | None = None,
+    workers: int = 1,
 ) -> Report:
-    """Check a system's outputs for a corpus file or, with none, the corpus itself."""
-    rows = read_rows(file, need_text=outputs is None, lang=lang)
+    """Check a system's outputs for a corpus file or, with none, the corpus itself.
+
+    A long file is divided among `workers`, which are forked from this process.
+    """
+    written = written_in(file, lang, lexicon)
+    rows = read_rows(file, need_text=outputs is None, lang=written)
     if outputs is not None:
-        given = read_outputs(outputs, rows, lang)
+        given = read_outputs(outputs, rows, written)
         domain = domain_for(file, rows, lang, lexicon, given.texts)
         firsts = [group[0] for group in given.groups]
-        return Report(
-            check_outputs(domain, firsts, given.texts), firsts, given.texts, domain=domain
-        )
+        check = check_outputs(domain, firsts, given.texts, workers)
+        return Report(check, firsts, given.texts, domain=domain)
     domain, texts = domain_for(file, rows, lang, lexicon), [row.text for row in rows]
     others = {
         split: read_rows(path, need_text=False, lang=lang)
         for split, path in sibling_splits(file).items()
         if path != Path(file)
     }
-    check = check_outputs(domain, rows, texts)
+    check = check_outputs(domain, rows, texts, workers, unlisted_forms)
     return Report(
         check,
         rows,
         texts,
-        likely_forms(domain, rows),
+        forms_in(check),
         duplicates(rows),
         shared_mrs(domain, rows, others),
         domain,

@@ -1,9 +1,11 @@
 """The slot check: what each text misses, adds or gets wrong."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from ..corpora import Row, recognise
 from ..errors import InputError, located
@@ -11,6 +13,9 @@ from ..meaning import MR
 from ..mentions import Constraint, Domain, Reading, load_lexicon
 from ..realization.delexicalize import delexicalize_mr, is_delexicalized, value_spans
 from ..text import NUMBER, PLACEHOLDER, check_length, tokenize, without_cases
+from ..workers import in_order
+
+_TEXTS_IN_BATCH = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +44,8 @@ class SlotReport:
     unchecked: Counter[str] = field(default_factory=Counter)
     placeholders: int = 0
     placeholder_errors: int = 0
+    # (slot, value, form) and its rows, where they were asked for.
+    forms: dict[tuple[str, str, str], list[int]] = field(default_factory=dict)
 
     @property
     def slots(self) -> int:
@@ -82,37 +89,86 @@ def domain_for(
     files = [*(known.lexicons if known else ()), *([Path(lexicon)] if lexicon else [])]
     with located(str(path) if not (lang or files) else ""):
         merged = load_lexicon(lang or (known.lang if known else None), files)
-    chunks = {chunk for text in (*texts, *(row.text for row in rows)) for chunk in text.split()}
+    chunks: set[str] = set()
+    for text in {*texts, *(row.text for row in rows)}:
+        chunks.update(text.split())
     return Domain(merged, tokenize(" ".join(chunks)))
 
 
-def check_outputs(domain: Domain, rows: Sequence[Row], texts: Sequence[str]) -> SlotReport:
+FormFinder = Callable[[Domain, Reading, Sequence[str]], list[tuple[str, str, str]]]
+
+
+class _Checked(NamedTuple):
+    """What the check makes of an MR and a text, in whichever rows they are."""
+
+    findings: list[Finding]
+    checked: list[tuple[str, str, bool]]
+    unchecked: list[str]
+    placeholders: int
+    placeholder_errors: int
+    forms: list[tuple[str, str, str]]
+
+
+def check_outputs(
+    domain: Domain,
+    rows: Sequence[Row],
+    texts: Sequence[str],
+    workers: int = 1,
+    find_forms: FormFinder | None = None,
+) -> SlotReport:
     """Check one text for each row. A text with placeholders is checked as a template."""
     if len(rows) != len(texts):
         raise InputError(f"There are {len(texts)} texts for {len(rows)} MRs.")
+    seen: dict[tuple[MR, str], int] = {}
+    first_of = [seen.setdefault((row.mr, texts[i]), i) for i, row in enumerate(rows)]
+    firsts = [*seen.values()]
+
+    def check(start: int) -> list[_Checked]:
+        results = []
+        for i in firsts[start : start + _TEXTS_IN_BATCH]:
+            check_length(texts[i], rows[i].where)
+            try:
+                results.append(_check_text(domain, rows[i].mr, texts[i], find_forms))
+            except InputError as error:
+                raise InputError(f"{rows[i].where}: {error}") from error
+        return results
+
+    batches = in_order(check, range(0, len(firsts), _TEXTS_IN_BATCH), workers)
+    results = dict(zip(firsts, chain.from_iterable(batches), strict=True))
     report = SlotReport()
-    for row, text in zip(rows, texts, strict=True):
-        check_length(text, row.where)
-        with located(row.where):
-            _check_row(domain, row, text, report)
+    for row, first in zip(rows, first_of, strict=True):
+        findings, checked, unchecked, placeholders, errors, forms = results[first]
+        for finding in findings:
+            report.findings.append(replace(finding, row=row.number))
+        report.checked += checked
+        for slot in unchecked:
+            report.unchecked[slot] += 1
+        report.placeholders += placeholders
+        report.placeholder_errors += errors
+        for form in forms:
+            report.forms.setdefault(form, []).append(row.number)
     return report
 
 
-def _check_row(domain: Domain, row: Row, text: str, report: SlotReport) -> None:
+def _check_text(domain: Domain, mr: MR, text: str, find_forms: FormFinder | None) -> _Checked:
     text = without_cases(text)
-    mr = delexicalize_mr(domain, row.mr, tokenize(text)) if "X-" in text else row.mr
-    reading = domain.read(mr, text)
-    findings = findings_of(reading, row.number)
-    report.findings += findings
+    tokens = tokenize(text)
+    if "X-" in text:
+        mr = delexicalize_mr(domain, mr, tokens)
+    tracker = domain.tracker_for(mr, text)
+    reading = tracker.read(tokens)
+    findings = findings_of(reading) if reading.missing or reading.faults else []
     failed = {(each.slot, each.value) for each in findings if each.kind != "added"}
-    for each in domain.tracker(mr).constraints:
+    checked, unchecked = [], []
+    for each in tracker.constraints:
         if each.slot and each.ways:
-            report.checked.append((each.slot, each.value, (each.slot, each.value) not in failed))
+            checked.append((each.slot, each.value, (each.slot, each.value) not in failed))
         elif each.slot:
-            report.unchecked[each.slot] += 1
-    wanted, errors = _placeholder_errors(domain, mr, text, reading)
-    report.placeholders += wanted
-    report.placeholder_errors += errors
+            unchecked.append(each.slot)
+    forms = find_forms(domain, reading, tokens) if find_forms else []
+    return _Checked(
+        findings, checked, unchecked, *_placeholders(domain, mr, tokens, reading), forms
+    )
 
 
 def findings_of(reading: Reading, row: int = 0) -> list[Finding]:
@@ -147,10 +203,13 @@ def _replaces(role: str, slot: str, missing: Constraint) -> bool:
     return role == "value" and slot == missing.slot and missing.role in ("value", "stance")
 
 
-def _placeholder_errors(domain: Domain, mr: MR, text: str, reading: Reading) -> tuple[int, int]:
+def _placeholders(domain: Domain, mr: MR, tokens: list[str], reading: Reading) -> tuple[int, int]:
+    """How many placeholders the MR asks for, and how many the text has too few or too many."""
     groups = [g for g in domain.groups(mr) if g.values and is_delexicalized(domain, g.slot)]
-    wanted = Counter(group.slot for group in groups)
-    said = Counter(span.slot for span in value_spans(domain, tokenize(text), reading))
+    slots = [span.slot for span in value_spans(domain, tokens, reading)]
+    if not reading.faults and sorted(slots) == sorted([group.slot for group in groups]):
+        return len(groups), 0
+    wanted, said = Counter(group.slot for group in groups), Counter(slots)
     # Members of a coordination may stand apart, each with a placeholder of its own.
     allowed = Counter(group.slot for group in groups for _ in group.values)
     # The measure sees only placeholders, so a value written out in words is no surplus.

@@ -29,7 +29,22 @@ _RUN_ON = {
 }
 
 
+_PLAIN_ITEM = re.compile(r"([^\W\d]\w*)(?:=(?:(\w+(?: \w+)*)|'(\w[\w ./:&-]*)'))?")
+_PLAIN_ACT = re.compile(rf"({ACT.pattern})\({_PLAIN_ITEM.pattern}(?:, ?{_PLAIN_ITEM.pattern})*\)")
+
+
 def parse_acts(scanner: Scanner) -> list[Item]:
+    # Most MRs have one act and nothing to escape, and are read in a third of the time.
+    if plain := _PLAIN_ACT.fullmatch(scanner.text):
+        act = plain[1]
+        return [
+            make_item(act, slot, bare or quoted) if bare or quoted else Item(act, slot)
+            for slot, bare, quoted in _PLAIN_ITEM.findall(scanner.text, len(act))
+        ]
+    return _scan_acts(scanner)
+
+
+def _scan_acts(scanner: Scanner) -> list[Item]:
     items: list[Item] = []
     while True:
         act = scanner.expect(ACT, "the name of an act")

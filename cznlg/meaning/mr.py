@@ -1,6 +1,6 @@
 """The meaning representation (MR) and its items."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 DONT_CARE = "dont_care"
 NONE = "none"
@@ -25,10 +25,20 @@ class MR:
     """Items in the order written. A slot may repeat."""
 
     items: tuple[Item, ...]
+    # An MR is looked up in several caches, and hashing its items each time would show.
+    _hash: int = field(default=0, init=False, repr=False, compare=False)
+
+    def __hash__(self) -> int:
+        if not self._hash:
+            object.__setattr__(self, "_hash", hash(self.items))
+        return self._hash
+
+    def __reduce__(self) -> tuple[type["MR"], tuple[tuple[Item, ...]]]:
+        return MR, (self.items,)  # another process hashes texts differently
 
     @property
     def acts(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(item.act for item in self.items))
+        return tuple({item.act: None for item in self.items})
 
     def __str__(self) -> str:
         from .notation import format_mr  # which imports this module

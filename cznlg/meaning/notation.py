@@ -18,6 +18,8 @@ CONCEPT = "concept"
 _BRACKET = re.compile(r"[(\[]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 _E2E_VALUE = re.compile(r"(?:[^\[\]]|\[[^\[\]]*\])*")
+_PLAIN_PAIR = re.compile(rf"({SLOT.pattern})\[([^\[\] ][^\[\]]*)\]")
+_PLAIN_E2E = re.compile(rf"{_PLAIN_PAIR.pattern}(?:, {_PLAIN_PAIR.pattern})*")
 # U+FFFD is let in because CommonGen's own training file spells "café" with it.
 _WORD = r"[^\W\d_][\w\ufffd'’-]*"
 _CONCEPT = re.compile(rf"{_WORD}(?: {_WORD}){{0,2}}")
@@ -58,6 +60,12 @@ def format_mr(mr: MR) -> str:
 
 
 def _parse_e2e(scanner: Scanner) -> list[Item]:
+    if _PLAIN_E2E.fullmatch(scanner.text):
+        return [make_item(INFORM, *pair) for pair in _PLAIN_PAIR.findall(scanner.text)]
+    return _scan_e2e(scanner)
+
+
+def _scan_e2e(scanner: Scanner) -> list[Item]:
     items = []
     while True:
         slot = scanner.expect(SLOT, "the name of a slot")

@@ -1,7 +1,7 @@
 """From an MR's items to the constraints that a text has to meet."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -50,11 +50,21 @@ class Constraint:
     def label(self) -> str:
         return self.slot or self.act
 
+    @property
+    def is_spelt(self) -> bool:
+        """Whether it is a value with phrases of its own, as a yes or no is not."""
+        return self.role == "value" and self.polarity is None
+
+    @property
+    def shape(self) -> tuple[object, ...]:
+        """All that matters of it within one lexicon, but for which value is spelt."""
+        return self.act, self.slot, self.role, bool(self.ways) if self.is_spelt else self.value
+
 
 def group_items(mr: MR, inflector: Inflector) -> tuple[Group, ...]:
     """Split coordinated values, and gather the values of a repeated slot."""
     lexicon = inflector.lexicon
-    members: dict[tuple[str, str], list[str]] = {}
+    members: dict[tuple[str, str], dict[str, None]] = {}
     either = set()
     for item in mr.items:
         if lexicon.closed and act_name(item.act) not in lexicon.acts:
@@ -65,21 +75,21 @@ def group_items(mr: MR, inflector: Inflector) -> tuple[Group, ...]:
             raise unknown("slot", item.slot, lexicon.slots)
         key = (act_name(item.act), item.slot)
         values, conjunction = _members(item, item.slot, inflector)
-        members.setdefault(key, []).extend(_canonical(item.slot, v, inflector) for v in values)
+        own = members.setdefault(key, {})
+        for value in values:
+            own[_canonical(item.slot, value, inflector)] = None
         if conjunction == "or" or lexicon.act(item.act).choice:
             either.add(key)
-    for (act, slot), values in members.items():
-        if {"yes", "no"} <= {*values} and (act, slot) not in either:
-            raise InputError(f"The MR says both yes and no of '{slot}'.")
-    return tuple(
-        Group(
-            *key,
-            values=tuple(v for v in dict.fromkeys(values) if v not in STANCES),
-            stances=tuple(v for v in dict.fromkeys(values) if v in STANCES),
-            either=key in either,
-        )
-        for key, values in members.items()
-    )
+    groups = []
+    for key, own in members.items():
+        if "yes" in own and "no" in own and key not in either:
+            raise InputError(f"The MR says both yes and no of '{key[1]}'.")
+        stances: tuple[str, ...] = ()
+        if DONT_CARE in own or NONE in own:
+            stances = tuple(value for value in own if value in STANCES)
+            own = {value: None for value in own if value not in STANCES}
+        groups.append(Group(*key, tuple(own), stances, key in either))
+    return tuple(groups)
 
 
 def by_subject(mr: MR, lexicon: Lexicon) -> list[MR]:
@@ -87,9 +97,11 @@ def by_subject(mr: MR, lexicon: Lexicon) -> list[MR]:
 
     In an act that is said `apart`, each slot is a subject.
     """
-    slots = dict.fromkeys(item.slot for item in mr.items)
+    slots = {item.slot: None for item in mr.items}
     if len(slots) > 1 and all(lexicon.act(act).apart for act in mr.acts):
         return [MR(tuple(item for item in mr.items if item.slot == slot)) for slot in slots]
+    if len(slots) == len(mr.items):
+        return [mr]
     names = [
         i
         for i, item in enumerate(mr.items)
@@ -106,8 +118,10 @@ def by_subject(mr: MR, lexicon: Lexicon) -> list[MR]:
 
 def as_trained(mr: MR, lexicon: Lexicon) -> list[MR]:
     """Parts whose sets of slots training had, with only subjects repeated; else the MR whole."""
+    if not (together := lexicon.act(mr.items[0].act).together):
+        return [mr]
     slots = {item.slot for item in mr.items}
-    known = [{*each} for each in lexicon.act(mr.acts[0]).together if slots.issuperset(each)]
+    known = [{*each} for each in together if slots.issuperset(each)]
     if len(mr.acts) > 1 or slots in known:
         return [mr]
     names = {s for s in slots if s and lexicon.slot(s).kind in _SUBJECTS}
@@ -125,7 +139,8 @@ def as_trained(mr: MR, lexicon: Lexicon) -> list[MR]:
 def _members(item: Item, slot: str, inflector: Inflector) -> tuple[list[str], str]:
     if item.value is None:
         return [], ""
-    if inflector.key(slot, item.value) is None:
+    joined = " or " in item.value or " and " in item.value
+    if joined and inflector.key(slot, item.value) is None:
         kind = inflector.lexicon.slot(slot).kind
         for conjunction in ("or", "and"):
             parts = item.value.split(f" {conjunction} ")
@@ -151,19 +166,14 @@ def _canonical(slot: str, value: str, inflector: Inflector) -> str:
     return key if key and key.casefold() == value.casefold() else value
 
 
-def constraints_of(mr: MR, groups: Sequence[Group], lexicon: Lexicon) -> tuple[Constraint, ...]:
-    """Each act, then each of its items. Slots are sorted, so that their order means nothing."""
-    result = []
-    for act in dict.fromkeys(map(act_name, mr.acts)):
-        entry = lexicon.act(act)
-        ways = _ways(Concept("act", act), (*entry.phrases, *entry.loose_phrases))
-        result.append(Constraint(act, ways=ways))
-        own = sorted((group for group in groups if group.act == act), key=lambda g: g.slot)
-        items = [constraint for group in own for constraint in _of_group(group, lexicon)]
-        if entry.choice and len(items) > len(own):
-            result.append(Constraint(act, role="choice", ways=(frozenset([CHOICE]),)))
-        result += items
-    return tuple(result)
+def of_act(act: str, lexicon: Lexicon) -> Constraint:
+    entry = lexicon.act(act)
+    return Constraint(act, ways=_ways(Concept("act", act), (*entry.phrases, *entry.loose_phrases)))
+
+
+def of_choice(act: str) -> Constraint:
+    """The "or" between alternatives."""
+    return Constraint(act, role="choice", ways=(frozenset([CHOICE]),))
 
 
 def parts_of(phrase: str) -> list[str]:
@@ -179,7 +189,7 @@ def _ways(concept: Concept, phrases: tuple[str, ...]) -> tuple[Way, ...]:
     return (frozenset([concept]), *apart) if phrases else ()
 
 
-def _of_group(group: Group, lexicon: Lexicon) -> Iterator[Constraint]:
+def of_group(group: Group, lexicon: Lexicon) -> Iterator[Constraint]:
     act, name, slot = group.act, group.slot, lexicon.slot(group.slot)
     topic = _ways(Concept("topic", name), (*slot.topic, *slot.loose_topic))
     boolean = slot.kind == "boolean"

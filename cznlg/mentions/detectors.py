@@ -78,12 +78,14 @@ def synonyms(query: Query) -> Iterator[str]:
 @detector("inflection")
 def inflection(query: Query) -> Iterator[str]:
     inflector, slot, value = query.inflector, query.slot, query.value
+    if not inflector.inflects(slot, value) and inflector.key(slot, value) is None:
+        return iter([form.text for form in inflector.forms(slot, value)])
     # Rules fill the gaps of a form list. The dictionary takes seconds to load, so it waits for a
     # value of the MR that a lexicalizer may inflect and no list covers.
     inflected = query.wanted and inflector.lexicon.slot(slot).delexicalize
     forms = inflector.forms(slot, value) if inflected else inflector.listed(slot, value)
     by_rules = inflector.corrected(inflector.derived(slot, value, inflector.rules), value)
-    return (form.text for form in (*forms, *by_rules))
+    return iter([form.text for form in (*forms, *by_rules)])
 
 
 @detector("lemma")

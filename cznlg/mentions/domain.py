@@ -2,17 +2,26 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache, partial
+from operator import attrgetter
 
 from ..meaning import MR
-from ..text import placeholder, tokenize
-from .constraints import CHOICE, STANCES, constraints_of, group_items, parts_of
+from ..text import CACHED, placeholder, tokenize
+from .constraints import (
+    CHOICE,
+    STANCES,
+    Constraint,
+    Group,
+    group_items,
+    of_act,
+    of_choice,
+    of_group,
+    parts_of,
+)
 from .detectors import Query, get_detector
-from .lexicon import Lexicon
+from .lexicon import Lexicon, act_name
 from .matcher import Concept, Matcher, Phrases, Sense
 from .tracker import Reading, Tracker
 from .values import Inflector
-
-_CACHED = 1 << 14
 
 
 class Domain:
@@ -25,13 +34,20 @@ class Domain:
         for slot in (lexicon.slot(""), *lexicon.slots.values()):
             for name in slot.detectors:
                 get_detector(name)
-        self.groups = lru_cache(_CACHED)(partial(group_items, inflector=self.inflector))
-        self.tracker = lru_cache(_CACHED)(self._tracker)
-        self._value_table = lru_cache(_CACHED)(self._compile_value)
+        self.groups = lru_cache(CACHED)(partial(group_items, inflector=self.inflector))
+        self.tracker = lru_cache(CACHED)(self._tracker)
+        self._value_table = lru_cache(CACHED)(self._compile_value)
+        self._of_act = lru_cache(CACHED)(partial(of_act, lexicon=lexicon))
+        self._of_group = lru_cache(CACHED)(self._compile_group)
+        self._shapes: dict[tuple[object, ...], Tracker] = {}
 
     def read(self, mr: MR, text: str) -> Reading:
         """What a finished text or a template says of an MR."""
-        return self.tracker(mr, text.islower()).read(tokenize(text))
+        return self.tracker_for(mr, text).read(tokenize(text))
+
+    def tracker_for(self, mr: MR, text: str) -> Tracker:
+        """In a text without capitals, a name needs none."""
+        return self.tracker(mr, True) if text.islower() else self.tracker(mr)
 
     def value_phrases(self, slot: str, value: str, wanted: bool = True) -> list[str]:
         """Every phrase that the slot's detectors count as saying the value."""
@@ -39,7 +55,7 @@ class Domain:
             return [value]
         query = Query(slot, value, self.inflector, self.words, wanted)
         detectors = map(get_detector, self.lexicon.slot(slot).detectors)
-        return list(dict.fromkeys(phrase for detect in detectors for phrase in detect(query)))
+        return list({phrase: None for detect in detectors for phrase in detect(query)})
 
     def is_copied(self, slot: str, value: str) -> bool:
         """Whether a value is new to a slot whose listed values the decoder words itself."""
@@ -54,27 +70,44 @@ class Domain:
         return list(dict.fromkeys((phrase, *(form.text for form in forms))))
 
     def _tracker(self, mr: MR, lower_case: bool = False) -> Tracker:
-        constraints = constraints_of(mr, self.groups(mr), self.lexicon)
-        own = [
-            self._value_table(each.slot, each.value, lower_case)
-            for each in constraints
-            if each.role == "value" and each.polarity is None
-        ]
-        return Tracker(constraints, Matcher([*own, self._table]), self.lexicon)
+        constraints = self._constraints(mr)
+        own = [self._value_table(c.slot, c.value, lower_case) for c in constraints if c.is_spelt]
+        shape = tuple([each.shape for each in constraints])
+        if (alike := self._shapes.get(shape)) is None:
+            if len(self._shapes) >= CACHED:
+                self._shapes.clear()
+            alike = self._shapes[shape] = Tracker(constraints, self.matcher, self.lexicon)
+        return alike.with_values(constraints, Matcher([*own, self._table]))
+
+    def _constraints(self, mr: MR) -> list[Constraint]:
+        """Each act, then each of its items. Slots are sorted, so that their order means nothing."""
+        groups, result = sorted(self.groups(mr), key=attrgetter("slot")), []
+        for act in dict.fromkeys(map(act_name, mr.acts)):
+            result.append(self._of_act(act))
+            own = [self._of_group(group) for group in groups if group.act == act]
+            if self.lexicon.act(act).choice and sum(map(len, own)) > len(own):
+                result.append(of_choice(act))
+            for each in own:
+                result += each
+        return result
+
+    def _compile_group(self, group: Group) -> tuple[Constraint, ...]:
+        return tuple(of_group(group, self.lexicon))
 
     def _compile_value(self, slot: str, value: str, lower_case: bool) -> Phrases:
-        table = Phrases()
+        table, concept = Phrases(), Concept("value", slot, value)
+        senses = Sense(concept), Sense(concept, capital=True)
         for phrase in self.value_phrases(slot, value):
             # A capital is all that tells a one-word name from a word; longer names are safe.
             capital = phrase[:1].isupper() and " " not in phrase and not lower_case
-            table.add(phrase, Sense(Concept("value", slot, value), capital=capital))
+            table.add(phrase, senses[capital])
         if self.is_copied(slot, value):
             # With rating=excellent, "excellent rating" says that value and not the listed "high".
             words = f" {' '.join(tokenize(value.lower()))} "
             for other in self.lexicon.slot(slot).values:
                 for key in self._table.phrases.get(Concept("value", slot, other), ()):
                     if words in f" {' '.join(key)} ":
-                        table.add(" ".join(key), Sense(Concept("value", slot, value)))
+                        table.add(" ".join(key), senses[False])
         return table
 
     @property

@@ -164,7 +164,7 @@ class Lexicon(_Section):
     def slot(self, name: str) -> Slot:
         slot = self.slots.get(name)
         if slot is None:
-            slot = Slot(detectors=self.detectors) if self.detectors else _PLAIN_SLOT
+            return _unlisted_slot(self.detectors, self.kinds.get(name, ""))
         if not slot.kind and name in self.kinds:
             return slot.model_copy(update={"kind": self.kinds[name]})
         return slot
@@ -182,8 +182,12 @@ class Lexicon(_Section):
         return self.merged(Lexicon(slots=slots, detectors=detectors))
 
 
-_PLAIN_SLOT = Slot()
 _PLAIN_ACT = Act()
+
+
+@lru_cache(maxsize=256)
+def _unlisted_slot(detectors: tuple[str, ...], kind: Kind) -> Slot:
+    return Slot(kind=kind, detectors=detectors) if detectors else Slot(kind=kind)
 
 
 def act_name(act: str) -> str:

@@ -43,13 +43,14 @@ class Phrases:
         self.starts: set[str] = set()
 
     def add(self, phrase: str, sense: Sense) -> None:
-        key = tuple(token.lower() for token in tokenize(phrase))
+        key = tuple(map(str.lower, tokenize(phrase)))
         if key and sense not in self.senses.get(key, ()):
             self.senses[key] = (*self.senses.get(key, ()), sense)
             self.phrases.setdefault(sense.concept, []).append(key)
             self.texts.setdefault(sense.concept, []).append(phrase)
             self.starts.add(key[0])
-            self.prefixes.update(key[:end] for end in range(1, len(key)))
+            for end in range(1, len(key)):
+                self.prefixes.add(key[:end])
 
 
 class Matcher:
@@ -67,28 +68,35 @@ class Matcher:
             key = tuple(map(str.lower, held))
             if token is not None and any(key in table.prefixes for table in self.tables):
                 break
-            matches.append(self._longest(held, key))
+            matches.append(self.longest(held, key))
             held = held[len(matches[-1].tokens) :]
         return held, matches
 
     def scan(self, tokens: Sequence[str]) -> list[Match]:
         """Matches that cover the whole text, in order."""
-        held: Tokens = ()
-        matches: list[Match] = []
-        for token in (*tokens, None):
-            held, settled = self.feed(held, token)
-            matches += settled
+        words, start, matches = [*map(str.lower, tokens)], 0, []
+        while start < len(tokens):
+            matches.append(self.longest(tokens, words, start))
+            start += len(matches[-1].tokens)
         return matches
 
-    def _longest(self, held: Tokens, key: Tokens) -> Match:
-        lower = not held[0][0].isupper()
-        for end in range(len(held), 0, -1):
-            senses = [
-                sense
-                for table in self.tables
-                for sense in table.senses.get(key[:end], ())
-                if not (sense.capital and lower)
-            ]
-            if senses:
-                return Match(held[:end], tuple(senses))
-        return Match(held[:1])
+    def longest(self, tokens: Sequence[str], words: Sequence[str], start: int = 0) -> Match:
+        """The longest phrase from one token on, or else that token. `words` are in lower case."""
+        word, last = words[start], start + 1
+        senses: tuple[Sense, ...] = ()
+        for table in self.tables:
+            if word not in table.starts:
+                continue
+            key: Tokens = (word,)
+            end = start + 1
+            while True:
+                if end >= last and (found := table.senses.get(key)):
+                    if not tokens[start][0].isupper():
+                        found = tuple([sense for sense in found if not sense.capital])
+                    if found:
+                        senses, last = senses + found if end == last else found, end
+                if end == len(words) or key not in table.prefixes:
+                    break
+                key += (words[end],)
+                end += 1
+        return Match(tuple(tokens[start:last]), senses)

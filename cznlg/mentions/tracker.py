@@ -7,6 +7,8 @@ automaton, so they cannot disagree.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from ..text import NUMBER, PLACEHOLDER, placeholder
@@ -44,6 +46,9 @@ class State(NamedTuple):
     concord: bool = False
 
 
+_START = State()
+
+
 @dataclass(frozen=True, slots=True)
 class Mention:
     """Tokens `start` to `end` say a constraint."""
@@ -67,13 +72,18 @@ class Reading:
 
 
 class Tracker:
+    """MRs that differ only in their values share the rest of the automaton: see `with_values`."""
+
     def __init__(self, constraints: Sequence[Constraint], matcher: Matcher, lexicon: Lexicon):
         self.constraints = tuple(constraints)
         self.matcher = matcher
+        self._shared = self
         self.required = sum(1 << i for i, each in enumerate(constraints) if each.ways)
+        # What a mention of a value meets, and what any other concept may help to meet.
+        self._values = _by_value(constraints)
         self._wanting: dict[Concept, list[int]] = {}
         for i, constraint in enumerate(constraints):
-            for concept in set().union(*constraint.ways):
+            for concept in set().union(*constraint.ways).difference(self._values):
                 self._wanting.setdefault(concept, []).append(i)
         self._allowed = {
             *self._wanting,
@@ -95,6 +105,15 @@ class Tracker:
         slots = {*lexicon.slots, *lexicon.kinds, *(each.slot for each in constraints)}
         self._placeholders = {placeholder(slot).rstrip("_0123456789") for slot in slots}
         self._words, self._strict_numbers = lexicon.words, lexicon.strict_numbers
+        self._breaks = frozenset(lexicon.words.clause_breaks)
+
+    def with_values(self, constraints: Sequence[Constraint], matcher: Matcher) -> "Tracker":
+        """The tracker of constraints that have the same `shape` as these, made quickly."""
+        other = object.__new__(Tracker)
+        vars(other).update(vars(self))
+        other.constraints, other.matcher = tuple(constraints), matcher
+        other._values = _by_value(constraints)
+        return other
 
     def ignores(self, state: State, token: str) -> bool:
         """Whether a token is sure to leave the state as it is. Most are, and this is quick."""
@@ -104,7 +123,7 @@ class Tracker:
         for table in self.matcher.tables:
             if word in table.starts:
                 return False
-        if word in self._words.clause_breaks:
+        if word in self._breaks:
             return False
         return not (self._has_polarity and self.is_negative(word))
 
@@ -140,40 +159,53 @@ class Tracker:
         return [self.flags(state, self.required & met) for state in states]
 
     def read(self, tokens: Sequence[str]) -> Reading:
-        state, start, mentions = State(), 0, []
-        for match in self.matcher.scan(tokens):
+        state, end, mentions = _START, 0, []
+        words, longest = [*map(str.lower, tokens)], self.matcher.longest
+        # What `ignores` asks of one token is asked of them all at once, by set operations.
+        marked = {*filterfalse(str.isalpha, words), *self._breaks.intersection(words)}
+        if self._has_polarity:
+            marked.update(filter(self.is_negative, words))
+        notable = marked.union(*[table.starts.intersection(words) for table in self.matcher.tables])
+        for start, word in enumerate(words):
+            if not (word in notable or state.carried) or start < end:
+                continue
+            match = longest(tokens, words, start)
+            if not (match.senses or word in marked or state.carried):
+                continue
             before, state = state.met, self._take(state, match)
             end = start + len(match.tokens)
             if match.senses:
-                said = [
-                    each for i, each in enumerate(self.constraints) if (state.met ^ before) >> i & 1
-                ]
-                mentions += [Mention(each, start, end) for each in said or self._repeated(match)]
-            start = end
+                for each in self._among(state.met ^ before) or self._repeated(match):
+                    mentions.append(Mention(each, start, end))
         state = self._end_scope(state)
-        unmet = self.required & ~state.met
-        missing = tuple(each for i, each in enumerate(self.constraints) if unmet >> i & 1)
-        return Reading(tuple(mentions), missing, state.faults)
+        return Reading(tuple(mentions), (*self._among(self.required & ~state.met),), state.faults)
+
+    def _among(self, mask: int) -> list[Constraint]:
+        if not mask & (mask - 1):
+            return [self.constraints[mask.bit_length() - 1]] if mask else []
+        return [each for i, each in enumerate(self.constraints) if mask >> i & 1]
 
     def _repeated(self, match: Match) -> list[Constraint]:
         for sense in match.senses:
-            if sense.concept.role == "value":
-                for i in self._wanting.get(sense.concept, ()):
-                    if self.constraints[i].role == "value":
-                        return [self.constraints[i]]
+            for i in self._values.get(sense.concept, ()):
+                if self.constraints[i].role == "value":
+                    return [self.constraints[i]]
         return []
 
     def _take(self, state: State, match: Match) -> State:
-        word = match.tokens[0].lower()
-        # A capital goes to the name first: Oběd may be a restaurant that serves oběd.
-        concepts = [s.concept for s in sorted(match.senses, key=lambda sense: not sense.capital)]
-        values = [c for c in concepts if c.role == "value" and c in self._wanting]
         if state.carried:
-            reaches = word in self._words.continuations or any(c.role == "topic" for c in concepts)
+            topic = any(sense.concept.role == "topic" for sense in match.senses)
+            reaches = topic or match.tokens[0].lower() in self._words.continuations
             state = state._replace(scope=state.carried if reaches else _NOTHING, carried=_NOTHING)
-        if values:
-            # Words inside a value are the value's alone: Nebozízek negates nothing.
-            return self._say_value(state, values)
+        for sense in match.senses:
+            if sense.concept in self._values:
+                # Words inside a value are the value's alone: Nebozízek negates nothing.
+                return self._say_value(state, match)
+        return _after_wording(self._shared, state, match)
+
+    def _take_wording(self, state: State, match: Match) -> State:
+        """Take what says none of the MR's values, and so does not depend on them."""
+        word, concepts = match.tokens[0].lower(), [sense.concept for sense in match.senses]
         if fault := self._addition(match):
             state = state._replace(faults=(*state.faults, fault))
         if self._has_polarity and _IDIOM not in concepts:
@@ -186,7 +218,7 @@ class Tracker:
         if word in _SENTENCE_ENDS or word in _PAUSES:
             stances = frozenset(c for c in state.scope if c.role != "topic" and word in _PAUSES)
             return self._end_scope(state)._replace(scope=_NOTHING, carried=stances)
-        return self._end_clause(state) if word in self._words.clause_breaks else state
+        return self._end_clause(state) if word in self._breaks else state
 
     def _meant(self, state: State, match: Match) -> list[Concept]:
         """The wanted concepts of a phrase: only one topic, even where several slots share it."""
@@ -213,12 +245,15 @@ class Tracker:
             return None
         return next((Fault("added", s.concept, text) for s in match.senses if not s.loose), None)
 
-    def _say_value(self, state: State, concepts: list[Concept]) -> State:
+    def _say_value(self, state: State, match: Match) -> State:
         """One mention meets one constraint, even where two slots share a value."""
-        for concept in concepts:
-            for i in self._wanting[concept]:
-                if not state.met >> i & 1:
-                    return state._replace(met=state.met | 1 << i)
+        # A capital goes to the name first: Oběd may be a restaurant that serves oběd.
+        for capital in (True, False):
+            for sense in match.senses:
+                if sense.capital == capital:
+                    for i in self._values.get(sense.concept, ()):
+                        if not state.met >> i & 1:
+                            return State(state.held, state.met | 1 << i, *state[2:])
         return state
 
     def _say(self, state: State, concepts: list[Concept]) -> State:
@@ -252,3 +287,18 @@ class Tracker:
             if state.polar >> i & 1 and each.polarity != affirmative
         )
         return state._replace(faults=state.faults + wrong, polar=0, negations=0, concord=False)
+
+
+# Texts are worded in few ways, so nearly every transition has been made before.
+_after_wording = lru_cache(1 << 14)(Tracker._take_wording)
+
+
+def _by_value(constraints: Sequence[Constraint]) -> dict[Concept, list[int]]:
+    found: dict[Concept, list[int]] = {}
+    for i, constraint in enumerate(constraints):
+        # A stance has hundreds of ways, and no value in any.
+        for way in constraint.ways if constraint.role != "stance" else ():
+            for concept in way:
+                if concept.role == "value" and i not in found.setdefault(concept, []):
+                    found[concept].append(i)
+    return found

@@ -22,18 +22,25 @@ class Inflector:
             name: {value.casefold(): value for value in (*slot.values, *slot.forms)}
             for name, slot in lexicon.slots.items()
         }
+        self._numbered = {name for name, keys in self._keys.items() if "_" in "".join(keys)}
         self._corrections = {
             phrase: _cases(phrase, asked) for phrase, asked in lexicon.forms.items()
         }
 
     def key(self, slot: str, value: str) -> str | None:
         """The lexicon's entry for a value, in which `_` may stand for each of its numbers."""
-        keys = self._keys.get(slot, {})
-        return keys.get(value.casefold()) or keys.get(NUMERAL.sub("_", value).casefold())
+        if not (keys := self._keys.get(slot)):
+            return None
+        found = keys.get(value.casefold())
+        if not found and slot in self._numbered:
+            return keys.get(NUMERAL.sub("_", value).casefold())
+        return found
 
     def listed(self, slot: str, value: str) -> tuple[Form, ...]:
         """The forms that a surface-form list gives."""
-        rows = self.lexicon.slot(slot).forms.get(self.key(slot, value) or "", ())
+        if (key := self.key(slot, value)) is None:
+            return ()
+        rows = self.lexicon.slot(slot).forms.get(key, ())
         return tuple(
             Form(_numbered(form, value), _numbered(lemma, value), tag, "lexicon")
             for lemma, form, tag in rows
@@ -53,14 +60,19 @@ class Inflector:
         phrases = (*listed, *(row[0] for row in entry.forms.get(key, ())))
         return tuple(_numbered(phrase, value) for phrase in dict.fromkeys(phrases or (key,)))
 
+    def inflects(self, slot: str, value: str) -> bool:
+        """Whether a morphology has anything to say of the value."""
+        if self.lexicon.slot(slot).kind in UNINFLECTED or value == placeholder(slot):
+            return False
+        phrases = "".join(self.synonyms(slot, value))
+        return any(map(str.isalpha, NUMERAL.sub("", phrases)))
+
     def derived(self, slot: str, value: str, morphology: Morphology) -> tuple[Form, ...]:
         """The forms that a morphology gives for the value's synonyms."""
-        kind = self.lexicon.slot(slot).kind
-        phrases = self.synonyms(slot, value)
-        wordless = not any(map(str.isalpha, NUMERAL.sub("", "".join(phrases))))
-        if kind in UNINFLECTED or wordless or value == placeholder(slot):
-            return tuple(Form(phrase, phrase) for phrase in phrases)
-        return tuple(form for phrase in phrases for form in morphology.forms(phrase, kind))
+        kind, phrases = self.lexicon.slot(slot).kind, self.synonyms(slot, value)
+        if not self.inflects(slot, value):
+            return tuple([Form(phrase, phrase) for phrase in phrases])
+        return tuple([form for phrase in phrases for form in morphology.forms(phrase, kind)])
 
     def forms(self, slot: str, value: str) -> tuple[Form, ...]:
         """The forms in which a value may be written."""

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from ..morphology import Form
 from ..realization.lexicalizers import Choice, FrequentForm, form_key
+from ..text import CACHED
 from .dropout import Dropout
 from .recurrent import BiLSTM
 
@@ -22,7 +23,7 @@ OWN_FEATURES = 2
 
 
 def form_features(slot: str, form: Form) -> tuple[str, ...]:
-    pos, gender, number, case = (form.tag[i : i + 1] for i in (0, 2, 3, 4))
+    pos, gender, number, case = form.tag[:1], form.tag[2:3], form.tag[3:4], form.tag[4:5]
     return (
         f"form {form_key(form.text)}",
         f"lemma {form_key(form.lemma)}",
@@ -53,7 +54,10 @@ class FormModel(nn.Module):
         return [EDGE, *(self._word_ids.get(word.lower(), UNKNOWN) for word in template), EDGE]
 
     def feature_ids(self, forms: Sequence[tuple[str, ...]]) -> Tensor:
-        return torch.tensor([[self._feature_ids.get(f, UNKNOWN) for f in form] for form in forms])
+        return torch.tensor([self.ids_of(form) for form in forms])
+
+    def ids_of(self, features: tuple[str, ...]) -> tuple[int, ...]:
+        return tuple([self._feature_ids.get(each, UNKNOWN) for each in features])
 
     def contexts(self, ids: Tensor, lengths: Tensor) -> Tensor:
         """[batch, words + 2] -> [batch, words, 2 * SIZE]: what stands either side of each word."""
@@ -77,19 +81,24 @@ class LikeliestForm:
     def __init__(self, model: FormModel, prior: FrequentForm | None = None) -> None:
         self.prior = prior
         self.model = model.cpu().eval()
-        self._contexts = lru_cache(4096)(self._read)
+        self._contexts = lru_cache(256)(self._read)
+        # Names that training never saw have the same features, and so share their chances.
+        self._chances = lru_cache(CACHED)(self._weigh)
 
     def _read(self, template: tuple[str, ...]) -> Tensor:
         ids = self.model.word_ids(template)
         return self.model.contexts(torch.tensor([ids]), torch.tensor([len(ids)]))[0]
 
     @torch.inference_mode()
+    def _weigh(
+        self, template: tuple[str, ...], position: int, forms: tuple[tuple[int, ...], ...]
+    ) -> list[float]:
+        context = self._contexts(template)[position, None]
+        return self.model.scores(context, torch.tensor(forms))[0].softmax(0).tolist()
+
     def __call__(self, choice: Choice) -> Form:
-        context = self._contexts(choice.template)[choice.position, None]
-        features = self.model.feature_ids(
-            [form_features(choice.filler.slot, f) for f in choice.forms]
-        )
-        chances = self.model.scores(context, features)[0].softmax(0).tolist()
+        ids = [self.model.ids_of(form_features(choice.filler.slot, f)) for f in choice.forms]
+        chances = self._chances(choice.template, choice.position, tuple(ids))
         if self.prior:
             counts = (self.prior.times(choice, form) for form in choice.forms)
             chances = [p * (count + 0.5) for p, count in zip(chances, counts, strict=True)]

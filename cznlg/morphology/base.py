@@ -52,6 +52,16 @@ class Morphology:
         return False
 
     @property
+    def dictionary_name(self) -> str:
+        """The name of the dictionary's file, if one is at hand."""
+        return ""
+
+    @property
+    def has_cases(self) -> bool:
+        """Whether `inflect` does anything."""
+        return type(self).inflect is not Morphology.inflect
+
+    @property
     def has_tagger(self) -> bool:
         """Whether `tag` works without a download."""
         return False

@@ -1,10 +1,12 @@
 """Finding, loading and asking a Czech MorphoDiTa model."""
 
 import os
-from collections.abc import Sequence
-from functools import cache, cached_property
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache, cached_property, wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from ..errors import InputError
 
@@ -28,6 +30,51 @@ def download_morphodita() -> Path:
     from ..corpora.download import fetch_zip
 
     return fetch_zip(URL, SHA256, RELEASE, licence=_LICENCE, ways_out=_WAYS_OUT) / _TAGGER_IN_ZIP
+
+
+Answers = dict[tuple[object, ...], Any]
+_Method = TypeVar("_Method", bound=Callable[..., Any])
+
+
+@dataclass
+class _Ahead:
+    """What the dictionary has answered in another process, which spares this one loading it."""
+
+    answers: Answers = field(default_factory=dict)
+    recording: bool = False
+    receive: Callable[[], Answers] | None = None
+
+
+_AHEAD = _Ahead()
+
+
+def record_answers() -> Answers:
+    """From now on, every answer is also put in this table."""
+    _AHEAD.recording = True
+    return _AHEAD.answers
+
+
+def expect_answers(receive: Callable[[], Answers]) -> None:
+    """Wait for recorded answers before the dictionary is first needed."""
+    _AHEAD.receive = receive
+
+
+def _answered_ahead(method: _Method) -> _Method:
+    @wraps(method)
+    def ask(self: "Morphodita", *question: str) -> Any:
+        if receive := _AHEAD.receive:
+            _AHEAD.receive = None
+            with suppress(EOFError):  # the other process gave up
+                _AHEAD.answers.update(receive())
+        if not (_AHEAD.answers or _AHEAD.recording):
+            return method(self, *question)
+        key = (self.path, method.__name__, *question)
+        answer = _AHEAD.answers[key] if key in _AHEAD.answers else method(self, *question)
+        if _AHEAD.recording:
+            _AHEAD.answers[key] = answer
+        return answer
+
+    return cast(_Method, ask)
 
 
 class Morphodita:
@@ -61,6 +108,7 @@ class Morphodita:
             )
         return cls(path)
 
+    @_answered_ahead
     def analyze(self, word: str) -> list[tuple[str, str]]:
         """Each (full lemma, tag) of a form. A capitalized form also has its lower-case readings."""
         from ufal.morphodita import TaggedLemmas
@@ -70,6 +118,7 @@ class Morphodita:
             return []
         return [(each.lemma, each.tag) for each in _items(found)]
 
+    @_answered_ahead
     def generate(self, lemma: str, wildcard: str) -> list[tuple[str, str]]:
         """Each (form, tag) of a full lemma whose tag fits a MorphoDiTa wildcard."""
         from ufal.morphodita import TaggedLemmasForms
@@ -84,6 +133,7 @@ class Morphodita:
             for each in _items(entry.forms)
         ]
 
+    @_answered_ahead
     def raw_lemma(self, lemma: str) -> str:
         """A lemma without its homonym number and comments."""
         return str(self._morpho.rawLemma(lemma))

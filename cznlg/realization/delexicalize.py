@@ -27,7 +27,9 @@ def is_delexicalized(domain: Domain, slot: str, values: Iterable[str] = ()) -> b
     entry = domain.lexicon.slot(slot)
     if entry.kind == "boolean":
         return False
-    return entry.delexicalize is True or any(domain.is_copied(slot, each) for each in values)
+    if entry.delexicalize != "unlisted":
+        return entry.delexicalize
+    return any(domain.is_copied(slot, each) for each in values)
 
 
 def mr_of(acts: Iterable[str], groups: Sequence[Group]) -> MR:
@@ -46,7 +48,7 @@ def mr_of(acts: Iterable[str], groups: Sequence[Group]) -> MR:
 def delexicalize_mr(domain: Domain, mr: MR, only: Container[str] | None = None) -> MR:
     """The MR with one placeholder for all the values of each slot, or `only` these placeholders."""
     groups = [
-        replace(group, values=(placeholder(group.slot),))
+        Group(group.act, group.slot, (placeholder(group.slot),), group.stances, group.either)
         if group.values
         and is_delexicalized(
             domain, group.slot, group.values if only is None else [placeholder(group.slot)]
@@ -60,16 +62,16 @@ def delexicalize_mr(domain: Domain, mr: MR, only: Container[str] | None = None) 
 
 def value_spans(domain: Domain, tokens: Sequence[str], reading: Reading) -> list[Span]:
     words = domain.lexicon.words
-    joints = {",", "/", *words.either, *words.both}
     spans: list[Span] = []
     items = [each.constraint for each in reading.mentions if each.constraint.role == "value"]
-    slots = {each.slot for each in items if is_delexicalized(domain, each.slot, [each.value])}
+    slots = {each.slot for each in items if is_delexicalized(domain, each.slot, (each.value,))}
     for mention in reading.mentions:
         said = mention.constraint
         if said.role != "value" or said.slot not in slots:
             continue
         if spans and (last := spans[-1]).slot == said.slot:
             between = tokens[last.end : mention.start]
+            joints = {",", "/", *words.either, *words.both}
             new = all(said != earlier.constraint for earlier in last.mentions)
             if new and len(between) <= _LONGEST_JOINT and joints.intersection(between):
                 spans[-1] = replace(last, end=mention.end, mentions=(*last.mentions, mention))

@@ -4,10 +4,11 @@ from functools import lru_cache
 
 from ..mentions import Domain
 from ..morphology import Form
+from ..text import CACHED
 from .syntax import Filler
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=CACHED)
 def make_filler(domain: Domain, slot: str, value: str) -> Filler:
     entry, inflector = domain.lexicon.slot(slot), domain.inflector
     if entry.delexicalize == "unlisted":

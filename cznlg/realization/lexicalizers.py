@@ -9,6 +9,7 @@ from typing import Protocol
 
 from ..mentions.values import NUMERAL
 from ..morphology import Form, tags
+from ..text import CACHED
 from .syntax import Filler
 from .vocabulary import Word
 
@@ -64,7 +65,7 @@ class FrequentForm:
         return self.counts.get(choice.template[choice.position], {}).get(form_key(form.text), 0)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=CACHED)
 def form_key(text: str) -> str:
     """What is learnt of a form holds whatever its numbers, spacing and capitals."""
     return NUMERAL.sub("_", text).lower().replace(" ", "")

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 
 from ..errors import InputError
 from ..meaning import MR
 from ..mentions import Domain, Group
 from ..morphology import Form, parse_case, tags
-from ..text import PLACEHOLDER, placeholder, template_tokens, without_cases
+from ..text import CACHED, PLACEHOLDER, placeholder, template_tokens, without_cases
 from .fillers import make_filler
 from .finish import finish
 from .languages import get_syntax
@@ -34,6 +35,25 @@ class Realized:
     unfilled: tuple[str, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class _Template:
+    """All that can be known of a template without its MR."""
+
+    pieces: tuple[Piece, ...]
+    # Each placeholder's position, slot in lower case, and case if it asks for one.
+    holes: tuple[tuple[int, str, str | None], ...]
+    uses: Counter[str]
+    without_cases: tuple[str, ...]
+
+
+@lru_cache(maxsize=CACHED)
+def _template(words: tuple[str, ...]) -> _Template:
+    found = enumerate(map(PLACEHOLDER.fullmatch, words))
+    holes = tuple((at, match["slot"].lower(), match["ask"]) for at, match in found if match)
+    uses = Counter(slot for _, slot, _ in holes)
+    return _Template(tuple(map(Piece, words)), holes, uses, tuple(map(without_cases, words)))
+
+
 class Realizer:
     def __init__(self, domain: Domain, choose: Lexicalizer = by_grammar, grammar: bool = True):
         self.domain = domain
@@ -55,56 +75,56 @@ class Realizer:
 
     def realize(self, mr: MR, words: Sequence[Word], generated: bool = True) -> Realized:
         groups = [group for group in self.domain.groups(mr) if group.values]
-        pieces, positions, unfilled = self._pieces(groups, words)
-        template = tuple(without_cases(word.text) for word in words)
-        for index, piece in enumerate(pieces):
-            if filler := piece.filler:
+        template = _template(tuple([word.text for word in words]))
+        pieces, positions, unfilled = self._pieces(groups, template)
+        for index, position in positions.items():
+            if filler := pieces[index].filler:
                 forms = self.syntax.fitting(pieces, index)
-                if tag := words[positions[index]].tag:
+                if len(forms) > 1 and (tag := words[position].tag):
                     # Grammar and the lexicalizer tell a case better than a tagger's guesses do.
                     forms = tags.back_off(f"{tag[:4]}X{tag[5:]}" if self.grammar else tag, forms)
-                if len({form.text for form in forms}) > 1:
-                    forms = (self.choose(Choice(template, positions[index], filler, forms)),)
+                if len(forms) > 1 and len({form.text for form in forms}) > 1:
+                    forms = (self.choose(Choice(template.without_cases, position, filler, forms)),)
                 pieces[index] = Piece(forms[0].text, filler, forms[0])
         pieces = self.syntax.agree(pieces) if self.grammar else self._vocalized(pieces)
         if generated:
             pieces = self.syntax.punctuate(pieces)
         filled = tuple(
-            Filled(p.filler.slot, p.filler.value, p.form) for p in pieces if p.filler and p.form
+            [Filled(p.filler.slot, p.filler.value, p.form) for p in pieces if p.filler and p.form]
         )
         text = finish(pieces, self.lang, self.domain.lexicon.capitals)
         return Realized(text, filled, tuple(unfilled))
 
     def _pieces(
-        self, groups: Sequence[Group], words: Sequence[Word]
-    ) -> tuple[list[Piece], list[int], list[str]]:
-        """The pieces, the word that each came from, and the placeholders left without a value."""
-        found = [PLACEHOLDER.fullmatch(word.text) for word in words]
-        uses = Counter(match["slot"].lower() for match in found if match)
-        shares = {name: self._shares(groups, name, count) for name, count in uses.items()}
-        numbers: dict[str, str] = {}
+        self, groups: Sequence[Group], template: _Template
+    ) -> tuple[list[Piece], dict[int, int], list[str]]:
+        """The pieces, the word that each value came from, and the placeholders left without one."""
+        shares = {name: self._shares(groups, name, count) for name, count in template.uses.items()}
         pieces: list[Piece] = []
-        positions: list[int] = []
-        unfilled = []
-        for position, (word, match) in enumerate(zip(words, found, strict=True)):
-            if match is None:
-                pieces.append(Piece(word.text))
-            elif group := next(shares[match["slot"].lower()], None):
-                pieces += self._members(group, match["ask"])
+        positions: dict[int, int] = {}
+        unfilled, done = [], 0
+        for position, slot, ask in template.holes:
+            pieces += template.pieces[done:position]
+            done = position + 1
+            if group := next(shares[slot], None):
+                for piece in self._members(group, ask):
+                    positions[len(pieces)] = position
+                    pieces.append(piece)
+                continue
+            numbers = {k: n for g in groups for k, n in number_tokens(g.slot, g.values).items()}
+            if (word := template.pieces[position].text) in numbers:
+                pieces.append(Piece(numbers[word]))
             else:
-                for each in groups:
-                    numbers |= number_tokens(each.slot, each.values)
-                if word.text in numbers:
-                    pieces.append(Piece(numbers[word.text]))
-                else:
-                    unfilled.append(word.text)
-            positions += [position] * (len(pieces) - len(positions))
-        return pieces, positions, unfilled
+                unfilled.append(word)
+        return [*pieces, *template.pieces[done:]], positions, unfilled
 
     @staticmethod
     def _shares(groups: Sequence[Group], name: str, uses: int) -> Iterator[Group]:
         """The values for each use of a placeholder: one each, and the rest for the last."""
-        own = [group for group in groups if placeholder(group.slot).lower() == f"x-{name}"]
+        own = [group for group in groups if placeholder(group.slot)[2:].lower() == name]
+        if uses == 1 == len(own):
+            yield own[0]
+            return
         values = tuple(value for group in own for value in group.values)
         for use in range(uses if own else 0):
             start = min(use, len(values) - 1)

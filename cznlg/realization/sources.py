@@ -1,14 +1,16 @@
 """What a network is given for an MR."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 from ..meaning import MR
 from ..mentions import Constraint, Domain, Group
 from ..mentions.matcher import Concept
 from ..mentions.values import NUMERAL
 from ..settings import Settings
-from ..text import PLACEHOLDER, placeholder, tokenize
+from ..text import CACHED, PLACEHOLDER, placeholder, tokenize
 from .delexicalize import is_delexicalized, mr_of
 from .fillers import make_filler
 from .languages import get_syntax
@@ -34,24 +36,46 @@ class Source:
         }
 
 
+class _Outline(NamedTuple):
+    """All that a network learns of a group."""
+
+    act: str
+    slot: str
+    written: tuple[str, ...]
+    stances: tuple[str, ...]
+    kind: str
+    lexical: str
+
+
 class Sources:
     def __init__(self, domain: Domain, settings: Settings) -> None:
         self.domain = domain
         self.settings = settings
         self.syntax = get_syntax(domain.lexicon.lang)
+        self._source = lru_cache(CACHED)(self._from_outlines)
 
     def __call__(self, mr: MR) -> Source:
-        groups = self.domain.groups(mr)
-        target = mr_of(mr.acts, [replace(g, values=self.written_values(g)) for g in groups])
-        by_slot = {(group.act, group.slot): group for group in groups}
+        return self._source(mr.acts, tuple(map(self._outline, self.domain.groups(mr))))
+
+    def _outline(self, group: Group) -> _Outline:
+        written, kind, lexical = self.written_values(group), "", ""
+        if any(map(PLACEHOLDER.fullmatch, written)):
+            kind = self._class(group)
+            if self.settings.input == "lexicalized":
+                lexical = NUMERAL.sub("_", group.values[0])
+        return _Outline(group.act, group.slot, written, group.stances, kind, lexical)
+
+    def _from_outlines(self, acts: tuple[str, ...], outlines: tuple[_Outline, ...]) -> Source:
+        target = mr_of(acts, [Group(o.act, o.slot, o.written, o.stances, False) for o in outlines])
+        by_slot = {(each.act, each.slot): each for each in outlines}
         constraints = self.domain.tracker(target).constraints
         return Source(target, tuple(self._features(c, by_slot) for c in constraints))
 
     def has_placeholder(self, slot: str, values: Sequence[str]) -> bool:
         """Even with delexicalization off, a bare number has nothing for a decoder to inflect."""
-        numbers = not any(NUMERAL.sub("", value).strip() for value in values)
-        delexicalized = is_delexicalized(self.domain, slot, values)
-        return delexicalized and (self.settings.delexicalize or numbers)
+        return is_delexicalized(self.domain, slot, values) and (
+            self.settings.delexicalize or not any(NUMERAL.sub("", v).strip() for v in values)
+        )
 
     def written_values(self, group: Group) -> tuple[str, ...]:
         if not group.values or not is_delexicalized(self.domain, group.slot, group.values):
@@ -64,7 +88,7 @@ class Sources:
         return tuple(NUMERAL.sub(lambda found: tokens[found[0]], v) for v in group.values)
 
     def _features(
-        self, constraint: Constraint, groups: dict[tuple[str, str], Group]
+        self, constraint: Constraint, groups: dict[tuple[str, str], _Outline]
     ) -> tuple[str, ...]:
         group = groups.get((constraint.act, constraint.slot))
         value, kind, lexical = constraint.value or f"<{constraint.role}>", "", ""
@@ -72,9 +96,7 @@ class Sources:
             # Attention cannot count, and one slot is put differently from a list of them.
             kind = "list" if sum(act == constraint.act for act, _ in groups) > 1 else ""
         if group and PLACEHOLDER.fullmatch(value):
-            value, kind = "<placeholder>", self._class(group)
-            if self.settings.input == "lexicalized":
-                lexical = NUMERAL.sub("_", group.values[0])
+            value, kind, lexical = "<placeholder>", group.kind, group.lexical
         names = (constraint.act, constraint.slot, value, kind, lexical)
         return tuple(f"{feature}={name}" for feature, name in zip(FEATURES, names, strict=True))
 

@@ -1,7 +1,8 @@
 """Sentence grammar around filled values. This base class serves languages with no agreement."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from ..morphology import Form
 from ..text import tokenize
@@ -24,6 +25,8 @@ class Filler:
     continues: bool = False
     # A noun that says what the value is ("hotel"), to carry the case of a name that cannot.
     noun: str = ""
+    # What a grammar has worked out from the forms, by kind. It lives just as long as the filler.
+    notes: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

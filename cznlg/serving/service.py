@@ -4,14 +4,14 @@ import unicodedata
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from ..api import KINDS
+from ..api import inflecting
 from ..corpora import Row
-from ..decoding.outputs import said_in
-from ..errors import InputError, located, unknown
+from ..decoding.outputs import reply_of, said_in
+from ..errors import InputError, located
 from ..evaluation.slots import check_outputs
 from ..meaning import MR, parse_mr
 from ..mentions import Domain
-from ..morphology import Form, Morphology, parse_case
+from ..morphology import Form
 from ..text import normalize, tokenize
 from . import messages
 
@@ -43,8 +43,8 @@ def generate(generator: "Generator", request: messages.Generate) -> Reply:
                 mrs.append(read_mr(text))
                 generator.validate(mrs[-1])
     replies = [
-        asdict(best) | ({"alternatives": [*map(asdict, others)]} if request.n_best > 1 else {})
-        for best, *others in generator.generate_all(mrs, request.n_best, request.seed)
+        reply_of(outputs, request.n_best)
+        for outputs in generator.generate_all(mrs, request.n_best, request.seed)
     ]
     return {"results": replies} if request.mr is None else replies[0]
 
@@ -58,20 +58,13 @@ def lexicalize(generator: "Generator", request: messages.Lexicalize) -> Reply:
 
 
 def inflect(generator: "Generator", request: messages.Inflect) -> Reply:
-    inflector = generator.domain.inflector
-    if type(inflector.rules) is Morphology:
-        raise InputError(f"cznlg has no inflection for the language '{inflector.lexicon.lang}'.")
-    if request.kind not in ("", *KINDS):
-        raise unknown("kind", request.kind, KINDS)
-    case = 0 if request.case == "where" else parse_case(request.case)
+    in_case = inflecting(generator.domain.inflector, request.case, request.kind)
 
     def inflected(given: str, where: str) -> Form:
         with located(where):
             if not (phrase := normalize(given)):
                 raise InputError("the phrase is empty")
-            return (
-                inflector.inflect(phrase, case, request.kind) if case else inflector.where(phrase)
-            )
+            return in_case(phrase)
 
     if request.phrase is not None:
         return asdict(inflected(request.phrase, ""))

@@ -11,14 +11,12 @@ import safetensors.torch
 import torch
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from safetensors import SafetensorError
-from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
 from ..corpora.writing import write_whole
 from ..decoding.generator import Generator
 from ..decoding.templates import TemplateGenerator
-from ..decoding.texts import TextGenerator
 from ..errors import InputError, explain
 from ..mentions import Domain, Lexicon
 from ..models.build import build_member
@@ -29,14 +27,13 @@ from ..models.shape import Shape
 from ..models.tgen import Reranker
 from ..models.transformer import Transformer
 from ..realization.lexicalizers import FrequentForm
-from ..realization.subwords import Subwords
 from ..realization.vocabulary import Vocabulary
 from ..settings import Settings
 from .examples import MAX_WORDS
+from .look_ahead import MANIFEST as MANIFEST
 
 # Format 2 adds T5 models and settings to format 1, which it reads as it is.
 FORMAT = 2
-MANIFEST = "model.json"
 
 
 class _Pretrained(BaseModel):
@@ -89,6 +86,8 @@ def save_model(generator: Generator, folder: Path) -> None:
             "reranker_labels": reranker.labels if reranker else None,
         }
     else:
+        from ..decoding.texts import TextGenerator
+
         assert isinstance(generator, TextGenerator)
         parts, words = _parts(generator.network), generator.vocabulary
         spelling = {"tokenizer": words.tokenizer.to_str(), "start": words.start, "end": words.end}
@@ -179,6 +178,11 @@ def _template_generator(
 def _text_generator(
     saved: _Pretrained, weights: dict[str, Tensor], lexicon: Lexicon, common: dict[str, Any]
 ) -> Generator:
+    from tokenizers import Tokenizer
+
+    from ..decoding.texts import TextGenerator
+    from ..realization.subwords import Subwords
+
     if saved.shape.encoder_layers + saved.shape.decoder_layers > len(weights):
         raise ValueError("the settings describe a larger network than the weights hold")
     with _unfilled():
@@ -200,7 +204,8 @@ class _NoInitialWeights(TorchFunctionMode):
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         if getattr(func, "__module__", "") == nn.init.__name__:
             return args[0] if args else kwargs["tensor"]
-        return func(*args, **kwargs or {})
+        # On the meta device randn is written in Python, and imports sympy: 0.4 s.
+        return (torch.empty if func is torch.randn else func)(*args, **kwargs or {})
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ...text import CACHED
 from .sounds import Cells, attach, palatalize, words
 
 # The endings of cases 1 to 7, for M, I, F and N in the singular and then in the plural.
@@ -71,11 +72,7 @@ class Adjective:
 
     def slots(self, word: str) -> tuple[str, ...]:
         """Each gender and number whose nominative is this word."""
-        return tuple(
-            slot
-            for slot, row in _table(self.pattern).items()
-            if row and any(self.spell(ending) == word for ending in row[0])
-        )
+        return _slots(self, word)
 
     def spell(self, ending: str) -> str:
         return self._attach(ending) + self.suffix
@@ -95,9 +92,15 @@ class Adjective:
         return attach(stem, ending)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=CACHED)
 def _cells(word: Adjective, slot: str) -> Cells:
     return tuple([tuple(map(word.spell, cell)) for cell in _table(word.pattern)[slot]])
+
+
+@lru_cache(maxsize=CACHED)
+def _slots(adjective: Adjective, word: str) -> tuple[str, ...]:
+    rows = _table(adjective.pattern).items()
+    return tuple([slot for slot, row in rows if row and word in map(adjective.spell, row[0])])
 
 
 @lru_cache(maxsize=16)
@@ -141,6 +144,7 @@ def _closed_class() -> dict[str, Adjective]:
 CLOSED_CLASS = _closed_class()
 
 
+@lru_cache(maxsize=CACHED)
 def adjective(word: str) -> Adjective | None:
     """A lower-case word read as an agreeing word in the nominative, if its ending allows that."""
     if word in CLOSED_CLASS:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ...text import CACHED
 from .. import tags
 from ..morphodita import Morphodita
 from . import known_names, nouns, verbs
@@ -64,8 +65,8 @@ class Noun:
 class Analyser:
     def __init__(self, model: Morphodita | None) -> None:
         self._model = model
-        self.entries = lru_cache(maxsize=16384)(self._entries)
-        self.noun = lru_cache(maxsize=16384)(self._noun)
+        self.entries = lru_cache(CACHED)(self._entries)
+        self.noun = lru_cache(CACHED)(self._noun)
 
     def _entries(self, word: str) -> tuple[Entry, ...]:
         """The standard readings of a form, without abbreviations and foreign words."""

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import chain
 
 from ...errors import InputError
-from ...text import normalize
+from ...text import CACHED, normalize
 from ..base import Form, Morphology
 from ..morphodita import Morphodita, no_tagger
 from . import places, prepositions
@@ -26,7 +27,9 @@ class CzechMorphology(Morphology):
         super().__init__("cs")
         self._model = model
         self._analyser = Analyser(model)
-        self._forms = lru_cache(maxsize=4096)(self._all_forms)
+        self._forms = lru_cache(CACHED)(self._all_forms)
+        # A place is parsed for its forms, and at once again for its preposition.
+        self._parse = lru_cache(64)(partial(parse, analyser=self._analyser))
 
     def forms(self, phrase: str, kind: str = "") -> tuple[Form, ...]:
         return self._forms(_checked(phrase), kind)
@@ -38,15 +41,15 @@ class CzechMorphology(Morphology):
         # Asking for a case settles that stát and růst are nouns.
         if not _NOUN_OR_VERB.match(phrase) and (verb_forms := self._verb_forms(phrase, kind)):
             return Form(phrase, phrase, verb_forms[0].tag)
-        return _usual(phrase, *parse(phrase, kind, self._analyser), case)
+        return _usual(phrase, *self._parse(phrase, kind), case)
 
     def place_preposition(self, phrase: str) -> str:
         """Either v or na; nothing for a name that brings its own preposition (U Fleků)."""
-        return _preposition(*parse(_checked(phrase), "place", self._analyser))
+        return _preposition(*self._parse(_checked(phrase), "place"))
 
     def where(self, phrase: str) -> Form:
         phrase = _checked(phrase)
-        text, group = parse(phrase, "place", self._analyser)
+        text, group = self._parse(phrase, "place")
         form = _usual(phrase, text, group, 6)
         if preposition := _preposition(text, group):
             adverbial = f"{self.vocalize(preposition, form.text)} {form.text}"
@@ -59,6 +62,10 @@ class CzechMorphology(Morphology):
     @property
     def has_dictionary(self) -> bool:
         return self._model is not None and self._model.path is not None
+
+    @property
+    def dictionary_name(self) -> str:
+        return self._model.path.name if self._model and self._model.path else ""
 
     @property
     def has_tagger(self) -> bool:
@@ -90,15 +97,11 @@ class CzechMorphology(Morphology):
     def _all_forms(self, phrase: str, kind: str) -> tuple[Form, ...]:
         if verb_forms := self._verb_forms(phrase, kind):
             return verb_forms
-        text, group = parse(phrase, kind, self._analyser)
+        text, group = self._parse(phrase, kind)
         if group is None:
             return (Form(phrase, phrase),)
-        return tuple(
-            Form(wording, phrase, group.tag.format(f"{slot}{case}"), source)
-            for slot, source in group.slots.items()
-            for case in range(1, 8)
-            for wording in spell(text, group, slot, case)
-        )
+        cases = (case for slot in group.slots for case in spell(phrase, text, group, slot))
+        return tuple(chain.from_iterable(cases))
 
     def _verb_forms(self, phrase: str, kind: str) -> tuple[Form, ...]:
         """The forms of a phrase that starts with a verb, without its clitic; else none."""
@@ -132,9 +135,7 @@ def _checked(phrase: str) -> str:
 def _usual(phrase: str, text: Words, group: Group | None, case: int) -> Form:
     if group is None:
         return Form(phrase, phrase)
-    slot, source = next(iter(group.slots.items()))
-    wording = next(spell(text, group, slot, case))
-    return Form(wording, phrase, group.tag.format(f"{slot}{case}"), source)
+    return spell(phrase, text, group, next(iter(group.slots)))[case - 1][0]
 
 
 def _preposition(text: Words, group: Group | None) -> str:

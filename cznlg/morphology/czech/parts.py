@@ -1,9 +1,12 @@
 """A parsed phrase: fixed text and words that inflect, ready to be spelled in any case."""
 
 import re
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
+from ..base import Form
 from .sounds import Cells, recase
 
 _WORD = re.compile(r"(\w+(?:['’./-]\w+)*\.?)")
@@ -45,24 +48,42 @@ def constant(cells: Cells) -> Inflector:
     return lambda slot: cells
 
 
-def spell(text: Words, group: Group, slot: str, case: int) -> Iterator[str]:
-    """The phrase in one case: the usual wording, then one for each variant of each word."""
-    options = {
-        index: [recase(form, text.words[index]) for form in inflector(slot)[case - 1]]
-        for index, inflector in group.inflectors.items()
-    }
-    if case == 1 and slot == next(iter(group.slots)):
-        # Of equal nominatives (moje, má), the one that was given is the usual one.
-        options = {
-            index: list(dict.fromkeys([text.words[index], *forms]))
-            for index, forms in options.items()
-        }
-    usual = [options[i][0] if i in options else word for i, word in enumerate(text.words)]
-    yield _join(usual, text.gaps)
-    for index, forms in options.items():
-        for form in forms[1:]:
-            yield _join([*usual[:index], form, *usual[index + 1 :]], text.gaps)
+def spell(phrase: str, text: Words, group: Group, slot: str) -> tuple[tuple[Form, ...], ...]:
+    """The phrase in each case: the usual wording, then one for each variant of each word."""
+    cells = tuple([(index, inflector(slot)) for index, inflector in group.inflectors.items()])
+    pieces = [*text.gaps, *text.words]
+    pieces[::2], pieces[1::2] = text.gaps, text.words
+    tag, given = group.tag.format(slot + "{}"), slot == next(iter(group.slots))
+    return _spell(phrase, tuple(pieces), cells, tag, group.slots[slot], given)
 
 
-def _join(words: list[str], gaps: list[str]) -> str:
-    return "".join([gap + word for gap, word in zip(gaps, words, strict=False)]) + gaps[-1]
+# Small, since it only spares the rules the spelling that the dictionary has just asked for.
+@lru_cache(maxsize=64)
+def _spell(
+    phrase: str,
+    pieces: tuple[str, ...],
+    cells: tuple[tuple[int, Cells], ...],
+    tag: str,
+    source: str,
+    as_given: bool,
+) -> tuple[tuple[Form, ...], ...]:
+    """`pieces` are the gaps with the words between them."""
+    cases = []
+    for case in range(7):
+        usual, variants = [*pieces], []
+        for index, own in cells:
+            at = 2 * index + 1
+            forms = [recase(form, pieces[at]) for form in own[case]]
+            if as_given and not case:
+                # Of equal nominatives (moje, má), the one that was given is the usual one.
+                forms = list(dict.fromkeys([pieces[at], *forms]))
+            usual[at] = forms[0]
+            if len(forms) > 1:
+                variants += [(at, form) for form in forms[1:]]
+        case_tag = sys.intern(tag.format(case + 1))
+        wordings = [Form("".join(usual), phrase, case_tag, source)]
+        for at, form in variants:
+            wording = "".join([*usual[:at], form, *usual[at + 1 :]])
+            wordings.append(Form(wording, phrase, case_tag, source))
+        cases.append(tuple(wordings))
+    return tuple(cases)

@@ -70,7 +70,7 @@ def vocalize(s: Sentence, changed: Container[int]) -> None:
     """
     morphology = get_morphology("cs", dictionary=False)
     for at, word in enumerate(s.words):
-        if word.part is Part.PREPOSITION and word.text in _VOCALIZING:
+        if word.text in _VOCALIZING and word.part is Part.PREPOSITION:
             following = s.words[at + 1]
             if following.text in ("", "sebou"):
                 continue

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from ...errors import InputError
 from ...morphology import Form
-from ...text import PLACEHOLDER
+from ...text import CACHED, PLACEHOLDER
 from ..syntax import Filler, Piece
 from . import vocabulary as known
 from .features import ANY, GEN, INS, MASCULINE_ANIMATE, NOM, PLURAL
@@ -15,9 +16,14 @@ from .words import NOMINAL, Part, Word, analyse, inflected
 # Far above any reply; the time to analyse a text grows faster than its length.
 MAX_TOKENS = 1000
 EDGE = Word("", Part.STOP)
-_BREAKS = (Part.COMMA, Part.CONJUNCTION, Part.SUBORDINATOR, Part.STOP)
+_BREAKS = frozenset((Part.COMMA, Part.CONJUNCTION, Part.SUBORDINATOR, Part.STOP))
 _LINKS = (Part.COMMA, Part.CONJUNCTION)
 _GUESSED_VERBS = (Part.PAST, Part.PASSIVE, Part.INFINITIVE)
+# Most words are of no other part, and so are passed over at once.
+_IN_DOUBT = frozenset((*_LINKS, *_GUESSED_VERBS, Part.RELATIVE))
+_SHAPING = frozenset(
+    (Part.PAST, Part.PRESENT, Part.INFINITIVE, Part.AUXILIARY, Part.REFLEXIVE, Part.RELATIVE)
+)
 _PREPOSITION_SE = Word("se", Part.PREPOSITION)
 
 
@@ -56,9 +62,14 @@ class Sentence:
                 "Split it into shorter ones."
             )
         self.pieces = list(pieces)
-        self.words = [_word(piece) for piece in pieces]
+        # Whether a word has been added or dropped.
+        self.shifted = False
+        self.words = [_word(p) if p.filler else _plain(p.text) for p in pieces]
         self.words.append(EDGE)
         for index, word in enumerate(self.words):
+            doubtful = word.part in _IN_DOUBT or word.lemma in known.ADJECTIVAL_PEOPLE
+            if not doubtful and word.text != "se":
+                continue
             if word.part in _LINKS:
                 if self._joins(index):
                     self.words[index] = Word(word.text, Part.JOINER)
@@ -103,7 +114,9 @@ class Sentence:
         clause = Clause(start, start, words[start - 1].part)
         at = start
         while (part := words[at].part) not in _BREAKS:
-            if part is Part.PAST or (part is Part.PRESENT and clause.verb < 0):
+            if part not in _SHAPING:
+                pass
+            elif part is Part.PAST or (part is Part.PRESENT and clause.verb < 0):
                 clause.verb = at
             elif part is Part.INFINITIVE:
                 clause.infinitive = at
@@ -161,10 +174,12 @@ class Sentence:
         self.words[index] = _PREPOSITION_SE if same else analyse(text)
 
     def insert(self, index: int, text: str) -> None:
+        self.shifted = True
         self.pieces.insert(index, Piece(text))
         self.words.insert(index, analyse(text))
 
     def delete(self, index: int) -> None:
+        self.shifted = True
         del self.pieces[index], self.words[index]
 
     def _has_antecedent(self, index: int) -> bool:
@@ -229,8 +244,9 @@ class Sentence:
 
 
 def _word(piece: Piece) -> Word:
-    if piece.filler:
-        return paradigm(piece.filler).word(piece.form)
-    if piece.text[:2] == "X-" and PLACEHOLDER.fullmatch(piece.text):
-        return Word(piece.text, Part.NAME)
-    return analyse(piece.text)
+    return paradigm(piece.filler).word(piece.form) if piece.filler else _plain(piece.text)
+
+
+@lru_cache(maxsize=CACHED)
+def _plain(text: str) -> Word:
+    return Word(text, Part.NAME) if PLACEHOLDER.fullmatch(text) else analyse(text)

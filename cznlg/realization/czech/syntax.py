@@ -47,17 +47,18 @@ class CzechSyntax(Syntax):
                 if sentence.words[values[nth]].part in parts:
                     rule(sentence, values[nth])
                     # A rule may add or drop words, though never a value.
-                    values = _values(sentence)
+                    if sentence.shifted:
+                        values = _values(sentence)
         for at, word in enumerate(sentence.words):
-            if word.part is Part.NOUN and word.lemma in known.CLASSIFIERS:
+            if word.lemma in known.CLASSIFIERS and word.part is Part.NOUN:
                 topic.mend_relatives(sentence, at)
-        written = {id(piece) for piece in pieces}
+        written = set(map(id, pieces))
         changed = {at for at, piece in enumerate(sentence.pieces) if id(piece) not in written}
         places.vocalize(sentence, changed)
         return sentence.pieces
 
     def punctuate(self, pieces: Sequence[Piece]) -> list[Piece]:
-        if not any(piece.text.startswith("kte") for piece in pieces):
+        if "kte" not in [piece.text[:3] for piece in pieces]:
             return list(pieces)
         sentence = Sentence(pieces)
         commas.close_relatives(sentence)

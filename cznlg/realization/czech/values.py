@@ -12,7 +12,6 @@ from .words import Part, Word, analyse
 _PROPER = ("name", "place", "person")
 _VERBS = {"f": Part.INFINITIVE, "p": Part.PAST, "s": Part.PASSIVE}
 _OTHERS = {"N": Part.NOUN, "A": Part.ADJECTIVE, "P": Part.ADJECTIVE, "D": Part.ADVERB}
-_CACHE_SIZE = 8192
 # A longer number, or one with a leading zero, is a code.
 _AMOUNT = re.compile(r"(0|[1-9]\d{0,5})([.,]\d+| ?[-–] ?\d+)?")
 _OPENS_A_PERSON = (
@@ -36,7 +35,7 @@ class Paradigm:
         for form in _usual_first(self.forms):
             self.parts.setdefault(self.part_of(form), []).append((self._readings(form), form))
         self._selected: dict[tuple[Part, int], tuple[Form, ...]] = {}
-        self._words: dict[Form | None, Word] = {}
+        self._words: dict[tuple[str, str, str] | None, Word] = {}
 
     def _readings(self, form: Form) -> int:
         mask = of_tag(form.tag)
@@ -66,7 +65,8 @@ class Paradigm:
 
     def word(self, form: Form | None) -> Word:
         """A chosen form with every reading of its text; for None, what the value may become."""
-        if form not in self._words:
+        key = (form.text, form.lemma, form.tag) if form else None
+        if key not in self._words:
             if form:
                 part = self.part_of(form)
             else:
@@ -79,8 +79,8 @@ class Paradigm:
             shown = form or self.parts[part][0][1]
             personal = part is Part.PRESENT and tags.person(shown.tag) in "12"
             text = shown.text.lower()
-            self._words[form] = Word(text, part, mask or ANY, shown.lemma.lower(), personal)
-        return self._words[form]
+            self._words[key] = Word(text, part, mask or ANY, shown.lemma.lower(), personal)
+        return self._words[key]
 
     def inflected(self, form: Form, mask: int) -> Form | None:
         """The same lemma in one of these readings."""
@@ -111,22 +111,17 @@ def _shared(a: str, b: str) -> int:
 
 def _usual_first(forms: tuple[Form, ...]) -> list[Form]:
     """Lemmas in their own order, and within each the variant forms ("v Karlínu") last."""
+    if len(forms) == 1:
+        return [*forms]
     lemmas = {lemma: n for n, lemma in enumerate(dict.fromkeys(form.lemma for form in forms))}
     return sorted(forms, key=lambda form: (lemmas[form.lemma], form.tag[14:] not in ("", "-")))
 
 
-_paradigms: dict[tuple[int, str], Paradigm] = {}
-
-
 def paradigm(filler: Filler) -> Paradigm:
-    """Cached by identity: hashing a value's hundreds of forms would cost more than choosing one."""
-    key = id(filler.forms), filler.kind
-    found = _paradigms.get(key)
-    if found is None:
-        if len(_paradigms) >= _CACHE_SIZE:
-            _paradigms.clear()
-        # The entry keeps the tuple alive, so its id cannot be reused.
-        found = _paradigms[key] = Paradigm(filler)
+    found: Paradigm | None = filler.notes.get(filler.kind)
+    # A filler that was copied with other forms still shares its notes.
+    if found is None or found.forms is not filler.forms:
+        found = filler.notes[filler.kind] = Paradigm(filler)
     return found
 
 

@@ -121,7 +121,7 @@ _NOUN_ENDINGS = tuple(
 )
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=8192)
 def analyse(token: str) -> Word:
     """The likeliest part of speech of a token, with its readings."""
     word = token.lower()
