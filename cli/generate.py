@@ -60,11 +60,17 @@ def generate(
     changes = {"guard": guard} | parse_assignments(settings or [])
     look_ahead(model, lexicon, [row.mr for row in rows])
 
+    import torch
+
     from cznlg.decoding.bulk import Options, generate_file, print_rows
+    from cznlg.decoding.templates import TemplateGenerator
 
     options = Options(n_best, seed, as_json, templates)
     with launched() as team:
         generator = api.load(model, lexicon, **changes)
+        if isinstance(generator, TemplateGenerator):
+            # Its steps are so small that threads mostly wait, on a busy machine for many seconds.
+            torch.set_num_threads(1)
         if file:
             how: dict[str, Any] = {"workers": workers or default_workers(), "team": team}
             failed = generate_file(generator, file, output, options, overwrite=overwrite, **how)

@@ -15,10 +15,10 @@ from cznlg.morphology import Form, download_morphodita, get_morphology, morphodi
 
 
 def test_a_language_without_rules_leaves_everything_unchanged():
-    english = get_morphology("en")
-    assert english.forms("The Mill") == (Form("The Mill", "The Mill"),)
-    assert english.where("Soho").text == "Soho"
-    assert not english.has_dictionary
+    welsh = get_morphology("cy")
+    assert welsh.forms("Y Felin") == (Form("Y Felin", "Y Felin"),)
+    assert welsh.where("Bangor").text == "Bangor"
+    assert not welsh.has_dictionary and not welsh.has_cases
 
 
 @pytest.mark.parametrize("text", ["6", "6.", "6. pád", "locative", "Local", "lokál", "loc"])

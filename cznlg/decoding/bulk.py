@@ -167,18 +167,23 @@ def _survey(
     workers: int,
     team: Team,
 ) -> tuple[str, list[Source]]:
-    """A checksum of the file's rows, and the sources that several of its batches have."""
+    """A checksum of the file's rows, and the sources that several of its batches have.
+
+    Of a file with one batch that is all of them, as only their decoding can be divided.
+    """
 
     def survey(batch: Batch) -> tuple[bytes, list[Source]]:
         return batch.checksum(), sources_of(generator, batch.rows())
 
-    digest, counts = hashlib.sha256(), Counter[Source]()
+    digest, counts, read = hashlib.sha256(), Counter[Source](), 0
     for checksum, sources in in_order(survey, batches(), workers, team):
+        read += 1
         digest.update(checksum)
         counts.update(sources if len(counts) < _COUNTED else filter(counts.get, sources))
     if not counts:
         raise InputError(f"{source} has no rows")
-    return digest.hexdigest(), [each for each, count in counts.most_common(_KEPT) if count > 1]
+    common = [each for each, count in counts.most_common(_KEPT) if count > 1]
+    return digest.hexdigest(), common if read > 1 else [*counts]
 
 
 def _decode(

@@ -239,7 +239,8 @@ class Generator:
 
     @property
     def hypotheses_in_batch(self) -> int:
-        return 1024
+        """On a CPU, more spend a third of their time on fresh pages of memory."""
+        return 192 if self.network.device.type == "cpu" else 1024
 
     def sources(self, mr: MR) -> Source:
         raise NotImplementedError
