@@ -121,7 +121,11 @@ def check_outputs(
         raise InputError(f"There are {len(texts)} texts for {len(rows)} MRs.")
     seen: dict[tuple[MR, str], int] = {}
     first_of = [seen.setdefault((row.mr, texts[i]), i) for i, row in enumerate(rows)]
-    firsts = [*seen.values()]
+    # An MR's texts are checked together, so that it is compiled once however long the file is.
+    by_mr: dict[MR, list[int]] = {}
+    for (mr, _), first in seen.items():
+        by_mr.setdefault(mr, []).append(first)
+    firsts = [*chain.from_iterable(by_mr.values())]
 
     def check(start: int) -> list[_Checked]:
         results = []
