@@ -101,7 +101,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     # For tens of thousands of rows with several texts for each MR, as E2E has.
     "large": {
         "search": "panel",
-        "beam": 48,
+        "beam": 80,
         "members": 2,
         "epochs": 8,
         "rows_per_mr": 2,
