@@ -36,6 +36,7 @@ TRAINING = {
     "lemma-tag": ["--lang", "cs", "--mode", "lemma-tag"],
     "word-forms": ["--lang", "cs", "--mode", "word-forms"],
     "fast": ["--lang", "cs", "--preset", "fast"],
+    "fastest": ["--lang", "cs", "--preset", "fastest"],
     "sample": ["--data", "sample"],
 }
 KNOWN, UNSEEN = "inform(name=Ananta,area=Karlín)", "inform(name=Kropenatka,area=Vysočany)"

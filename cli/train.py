@@ -36,7 +36,7 @@ def train(
     ),
     lexicon: LexiconFile = None,
     preset: Annotated[
-        str, typer.Option(metavar="default|fast|large", help="fast: one network, for low latency.")
+        str, typer.Option(metavar="NAME", help="default, fast, fastest (for low latency) or large.")
     ] = "default",
     settings: Annotated[
         list[str] | None,

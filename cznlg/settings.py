@@ -98,6 +98,7 @@ class Settings(Decoding):
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
     "fast": {"members": 1, "beam": 12},
+    "fastest": {"members": 1, "search": "beam", "beam": 3},
     # For tens of thousands of rows with several texts for each MR, as E2E has.
     "large": {
         "search": "panel",

@@ -1,4 +1,4 @@
-"""Work that is spread over processes, and whose results come back in order."""
+"""Work that is spread over processes or threads, and whose results come back in order."""
 
 import gc
 import itertools
@@ -9,9 +9,9 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .errors import InputError
@@ -34,6 +34,20 @@ def default_workers() -> int:
     threads = os.environ.get("OMP_NUM_THREADS", "")
     asked = int(threads) if threads.isdecimal() else _MOST_UNASKED
     return max(1, min(len(os.sched_getaffinity(0)), asked, _MOST_UNASKED))
+
+
+@contextmanager
+def threads(count: int, each: int = 1) -> Iterator[ThreadPoolExecutor]:
+    """A pool in which torch uses `each` cores for a job, not all of them."""
+    import torch
+
+    cores = torch.get_num_threads()
+    pool = ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(each,))
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(cores)
 
 
 def in_order(

@@ -87,6 +87,19 @@ def test_a_saved_model_writes_what_the_trained_one_does_without_its_base(trained
     assert (status, out) == (0, generator.generate("dog#run").text + "\n")
 
 
+def test_cores_that_divide_a_batch_write_what_one_core_does(trained):
+    mrs = [
+        f"{a}#{b}" for a in ("dog", "cat", "artist", "fox") for b in ("run", "sit", "wash", "eat")
+    ]
+    cores, texts = torch.get_num_threads(), []
+    for count in (1, 2):
+        torch.set_num_threads(count)
+        texts.append([each[0].text for each in cznlg.load(trained[0], beam=1).generate_all(mrs)])
+        assert torch.get_num_threads() == count
+    torch.set_num_threads(cores)
+    assert texts[0] == texts[1]
+
+
 def test_byt5_trains_on_czech_and_inflected_values_count(tiny, tmp_path):
     cznlg.train("sample", tmp_path / "m", model=tiny["byt5"], share=0.1, **QUICK)
     output = cznlg.load(tmp_path / "m", beam=1).generate("inform(name=Žofín,area=Plzeň)")

@@ -18,11 +18,15 @@ from ..realization.sources import Source
 from ..realization.subwords import Subwords
 from ..realization.vocabulary import Word
 from ..text import tokenize
+from ..workers import threads
 from .consensus import agreement
 from .generator import Generator
 from .ranking import Candidate
 from .search import Result
 from .subword_guard import SubwordGuard
+
+# With fewer inputs, products are too small to run at full speed.
+_WORTH_HALVING = 16
 
 
 @dataclass(kw_only=True)
@@ -48,6 +52,18 @@ class TextGenerator(Generator):
 
     def _encode(self, sources: Sequence[Source]) -> Tensor:
         return pad_sequence([torch.tensor(self.rows(each)) for each in sources], batch_first=True)
+
+    def _search(self, batch: list[Source], width: int) -> list[list[Result]]:
+        """Two threads take half each, so that one's Python runs during the other's products.
+
+        One core does the same halves in turn, and so writes the same texts.
+        """
+        search, cores = super()._search, torch.get_num_threads()
+        if len(batch) < _WORTH_HALVING or self.decoder.device.type != "cpu":
+            return search(batch, width)
+        with threads(min(cores, 2), max(cores // 2, 1)) as pool:
+            halves = list(pool.map(search, (batch[::2], batch[1::2]), (width, width)))
+        return [halves[i % 2][i // 2] for i in range(len(batch))]
 
     def _check(self, source: Source) -> None:
         self.rows(source)

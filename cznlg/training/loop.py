@@ -6,7 +6,6 @@ import math
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,6 +18,7 @@ from tqdm import tqdm
 from ..corpora.writing import write_whole
 from ..models.dropout import seed_dropout
 from ..team import ALONE, Team
+from ..workers import threads
 
 Model = TypeVar("Model", bound=nn.Module)
 _GLOBAL_RANDOM = threading.Lock()
@@ -46,17 +46,13 @@ class Run:
 
         Several processes divide the jobs, and each gets all the results.
         """
-        cores = torch.get_num_threads()
-        pool = ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,))
-        try:
-            futures = [pool.submit(job) for job in self.team.share(jobs)]
-            own = [future.result() for future in futures]
-        except BaseException:
-            self.stop.set()
-            raise
-        finally:
-            pool.shutdown(cancel_futures=True)
-            torch.set_num_threads(cores)
+        with threads(torch.get_num_threads()) as pool:
+            try:
+                futures = [pool.submit(job) for job in self.team.share(jobs)]
+                own = [future.result() for future in futures]
+            except BaseException:
+                self.stop.set()
+                raise
         for curves in self.team.gathered(dict(self.curves)):
             self.curves.update(curves)
         return self.team.joined([each.cpu() for each in own])
