@@ -4,6 +4,7 @@ import csv
 import gc
 import io
 import json
+import multiprocessing
 import subprocess
 import sys
 import time
@@ -180,7 +181,7 @@ def test_a_killed_run_leaves_no_workers_and_resumes(mrs, tmp_path, run):
     assert len(workers) == 2 and all(each.status() == "zombie" for each in alive)
 
 
-def test_new_values_stop_taking_memory():
+def objects_before_and_after_two_streams():
     realizer = Realizer(Domain(load_lexicon("cs")))
 
     def objects_after(seed):
@@ -190,7 +191,14 @@ def test_new_values_stop_taking_memory():
         gc.collect()
         return sys.getallocatedblocks()
 
-    before, full, later = sys.getallocatedblocks(), objects_after(1), objects_after(2)
+    gc.collect()
+    return sys.getallocatedblocks(), objects_after(1), objects_after(2)
+
+
+def test_new_values_stop_taking_memory():
+    # In a new process, as other tests have filled this one's caches.
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        before, full, later = pool.apply(objects_before_and_after_two_streams)
     assert later - full < 0.15 * (full - before)
 
 

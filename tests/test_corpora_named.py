@@ -74,8 +74,8 @@ def test_wrong_names_and_languages_are_explained():
         default_corpus("de")
     with pytest.raises(InputError, match="cs-restaurant, e2e"):
         load_corpus("cs-restaurace")
-    with pytest.raises(InputError, match="language cs, not en"):
-        load_corpus("sample", "en")
+    with pytest.raises(InputError, match="language cs, not de"):
+        load_corpus("sample", "de")
 
 
 def test_siblings_are_the_files_named_alike(tmp_path):

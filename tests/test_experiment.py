@@ -11,6 +11,7 @@ import cznlg
 from cznlg.corpora import Row, load_corpus, write_rows
 from cznlg.errors import InputError
 from cznlg.experiments import Cell, read_experiment, run_experiment
+from cznlg.experiments.config import packaged_experiments
 from cznlg.experiments.jobs import pending_jobs
 from cznlg.experiments.scoring import values_mentioned
 from cznlg.experiments.store import Generated, Run, Store
@@ -138,7 +139,7 @@ def test_a_better_variant_is_marked_and_placeholders_are_counted_on_templates(tm
         'corpus = "sample"\nbaseline = "beam=1"\ngrid = { beam = [1, 2] }\n'
         'columns = ["bleu", "dev_bleu", "placeholder_ser", "values_mentioned"]',
     )
-    store = Store.of(tmp_path, SAMPLE, SAMPLE.lexicons)
+    store = Store.of(tmp_path, SAMPLE, SAMPLE.lexicons, {"dev": SAMPLE.dev, "test": SAMPLE.test})
     for variant, right in zip(read_experiment(config).variants, (False, True), strict=True):
         splits = {
             name: Generated(
@@ -171,7 +172,7 @@ def test_a_cell_has_the_mean_and_the_sample_deviation_of_the_known_figures():
 
 def test_grammar_needs_its_own_model_and_one_rnnlm_variant_trains_it_for_all(tmp_path):
     grid = 'corpus = "sample"\n[grid]\ngrammar = [true, false]\nlexicalizer = ["random", "rnnlm"]'
-    jobs = pending_jobs(read_experiment(write(tmp_path, grid)), Store(tmp_path, ""))
+    jobs = pending_jobs(read_experiment(write(tmp_path, grid)), Store(tmp_path, "", {}))
     assert [(j.training.grammar, j.training.lexicalizer, len(j.runs)) for j in jobs] == [
         (True, "rnnlm", 2),
         (False, "rnnlm", 2),
@@ -220,4 +221,9 @@ def test_the_papers_config_has_its_12_variants_on_4_models_and_the_default(tmp_p
     assert len(twelve) == 12 and {each.settings.model for each in twelve} == {"tgen"}
     assert max(twelve, key=lambda each: each.published["bleu"]).name == paper.baseline
     assert default.settings == cznlg.settings.preset(mode="lemma-tag")
-    assert len(pending_jobs(paper, Store(tmp_path, ""))) == (4 + 1) * 5
+    assert len(pending_jobs(paper, Store(tmp_path, "", {}))) == (4 + 1) * 5
+
+
+@pytest.mark.parametrize("name", packaged_experiments())
+def test_every_packaged_config_is_valid(name):
+    assert read_experiment(name).variants

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import pytest
 import torch
@@ -102,9 +103,8 @@ def test_tgen_learns_and_its_reranker_survives_saving(tmp_path):
     trained = train(tmp_path / "model", model="tgen", width=64, epochs=15, dropout=0.1, beam=20)
     outputs = [each[0] for each in trained.generate_all(mrs)]
     assert [each[0] for each in cznlg.load(tmp_path / "model").generate_all(mrs)] == outputs
-    trained.reranker, reranked = None, sum(each.ok for each in outputs)
-    trained._decoded.clear()
-    assert reranked > sum(each[0].ok for each in trained.generate_all(mrs))
+    unranked = replace(trained, reranker=None, _decoded={}).generate_all(mrs)
+    assert sum(each.ok for each in outputs) > sum(each[0].ok for each in unranked)
 
 
 @pytest.mark.parametrize("tagger", ["czech-pdt-small.tagger", "czech-pdtc-small.tagger"])
