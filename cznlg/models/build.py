@@ -13,14 +13,4 @@ def build_member(settings: Settings, inventory: Inventory, vocabulary: Vocabular
     features, tokens = len(inventory.features) + 1, len(vocabulary.tokens)
     if settings.model == "tgen":
         return Seq2Seq(features, tokens, settings.width, settings.dropout)
-    shape = Shape(
-        features,
-        tokens,
-        settings.width,
-        encoder_layers=settings.encoder_layers,
-        decoder_layers=settings.decoder_layers,
-        dropout=settings.dropout,
-        flags=settings.flags,
-        flag_kind=settings.flag_kind,
-    )
-    return Transformer(shape)
+    return Transformer(Shape.of(settings, features, tokens))

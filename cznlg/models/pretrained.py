@@ -35,16 +35,7 @@ def build_t5(settings: Settings, shortlist: list[int]) -> Transformer:
     Its output layer is cut down to the shortlist, unless that is empty.
     """
     config = t5_config(settings.model)
-    shape = Shape(
-        0,
-        config.vocab_size,
-        settings.width,
-        encoder_layers=settings.encoder_layers,
-        decoder_layers=settings.decoder_layers,
-        dropout=settings.dropout,
-        flags=settings.flags,
-        flag_kind=settings.flag_kind,
-    )
+    shape = Shape.of(settings, 0, config.vocab_size)
     t5 = T5(shape.head_width, 4 * shape.width, shortlist=len(shortlist))
     if settings.scratch:
         network = Transformer(replace(shape, t5=t5))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..settings import FlagKind
+from ..settings import FlagKind, Settings
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,19 @@ class Shape:
     flags: bool = True
     flag_kind: FlagKind = "full"
     t5: T5 | None = None
+
+    @classmethod
+    def of(cls, settings: Settings, features: int, tokens: int) -> "Shape":
+        return cls(
+            features,
+            tokens,
+            settings.width,
+            encoder_layers=settings.encoder_layers,
+            decoder_layers=settings.decoder_layers,
+            dropout=settings.dropout,
+            flags=settings.flags,
+            flag_kind=settings.flag_kind,
+        )
 
     @property
     def head_width(self) -> int:
