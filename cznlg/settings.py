@@ -137,7 +137,7 @@ _PRETRAINED = {
     "learning_rate": 1e-3,
 }
 # The paper's Transformer with 3 layers, at half its width.
-_SCRATCH = {"width": 256, "encoder_layers": 3, "decoder_layers": 3, "learning_rate": 2e-3}
+_SCRATCH = {"width": 256, "encoder_layers": 3, "decoder_layers": 3, "fewest_steps": 600}
 _NOT_FOR_PRETRAINED = ("mode", "delexicalize", "input", "members", "recombined", "composed")
 
 

@@ -36,7 +36,7 @@ def build_t5(settings: Settings, shortlist: list[int]) -> Transformer:
     """
     config = t5_config(settings.model)
     shape = Shape.of(settings, 0, config.vocab_size)
-    t5 = T5(shape.head_width, 4 * shape.width, shortlist=len(shortlist))
+    t5 = T5(shape.head_width, 4 * shape.width, scaled=False, shortlist=len(shortlist))
     if settings.scratch:
         network = Transformer(replace(shape, t5=t5))
         _scale_queries(network)

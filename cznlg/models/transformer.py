@@ -80,7 +80,7 @@ class Transformer(Network):
         if not t5:
             self.describe = nn.Embedding(shape.features, shape.width, padding_idx=0)
         self.embed = nn.Embedding(shape.tokens, shape.width)
-        nn.init.normal_(self.embed.weight, std=1 if t5 else shape.width**-0.5)
+        nn.init.normal_(self.embed.weight, std=shape.width**-0.5)
         self.encoder = [Layer(shape, decoder=False) for _ in range(shape.encoder_layers)]
         self.decoder = [Layer(shape, decoder=True) for _ in range(shape.decoder_layers)]
         self.layers = nn.ModuleList([*self.encoder, *self.decoder])
