@@ -76,9 +76,12 @@ def test_training_leaves_the_decoders_language_model_as_it_was(tiny, trained):
 
 @pytest.mark.parametrize("search", ["beam", "consensus", "grid", "constrained"])
 def test_a_barely_trained_model_still_says_words_that_it_never_saw(trained, search):
-    output = cznlg.load(trained[0], search=search, beam=2).generate("zebra#swim")
-    assert output.ok
-    assert {each.value for each in output.mentions} == {"zebra", "swim"}
+    # In one batch, whose inputs have different numbers of hypotheses.
+    mrs = ["zebra#swim", "fox#hop#log"]
+    outputs = cznlg.load(trained[0], search=search, beam=2).generate_all(mrs)
+    for mr, (output,) in zip(mrs, outputs, strict=True):
+        assert output.ok
+        assert {each.value for each in output.mentions} == {*mr.split("#")}
 
 
 def test_a_saved_model_writes_what_the_trained_one_does_without_its_base(trained, run):

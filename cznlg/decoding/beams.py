@@ -100,7 +100,9 @@ class Banks(Beam):
 
     def _choose(self, ranked: Ranked, chances: Chances) -> list[Hypothesis]:
         guard, live = self.guard, self.live
-        free = self._children(each for each in ranked if not live[each[2]].steered)
+        # `ranked` also has the rows that pad this input to the batch's largest beam.
+        unsteered = {parent for parent, each in enumerate(live) if not each.steered}
+        free = self._children(each for each in ranked if each[2] in unsteered)
         steered = self._steer([each.steered for each in live], chances)
         # A hypothesis that is inside a phrase is already in the bank that the phrase leads to.
         places: list[_Place] = [
