@@ -57,9 +57,9 @@ def for_decoding(network: Transformer, wanted: Precision, pretrained: bool = Tru
         up, activation, down = layer.feed
         if pretrained and isinstance(activation, nn.ReLU) and network.device.type == "cpu":
             layer.feed = nn.Sequential(up, _Sparse(down.get_parameter("weight").detach()))
-    for name, module in list(fast.named_modules()):
+    for name, module in list(fast.layers.named_modules()):
         if isinstance(module, nn.Linear):
-            fast.set_submodule(name, converted(module.weight))
+            fast.layers.set_submodule(name, converted(module.weight))
     fast.output = converted(network.output_layer()[0])
     return fast
 

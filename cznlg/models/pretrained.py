@@ -29,7 +29,7 @@ def t5_config(name: str) -> Any:
     return config
 
 
-def build_t5(settings: Settings, shortlist: list[int]) -> Transformer:
+def build_t5(settings: Settings, shortlist: list[int], vectors: int = 0) -> Transformer:
     """`settings.model` with flag tables of zeros, or a new network of its kind for `scratch`.
 
     Its output layer is cut down to the shortlist, unless that is empty.
@@ -37,6 +37,7 @@ def build_t5(settings: Settings, shortlist: list[int]) -> Transformer:
     config = t5_config(settings.model)
     shape = Shape.of(settings, 0, config.vocab_size)
     t5 = T5(shape.head_width, 4 * shape.width, scaled=False, shortlist=len(shortlist))
+    t5 = replace(t5, vectors=vectors)
     if settings.scratch:
         network = Transformer(replace(shape, t5=t5))
         _scale_queries(network)

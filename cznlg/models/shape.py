@@ -20,6 +20,8 @@ class T5:
     epsilon: float = 1e-6
     # How many tokens the output layer is cut down to; 0 for all of them.
     shortlist: int = 0
+    # The size of the vectors that a source may have between its subwords.
+    vectors: int = 0
 
 
 @dataclass(frozen=True)

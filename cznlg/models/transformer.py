@@ -1,7 +1,7 @@
 """The Transformer with Mention Flags (Wang et al., 2021), small or as T5.
 
 The small one reads a vector of features for each constraint, without positions, as an MR has no
-order. T5 reads pairs of a subword and the number of its constraint, or 0.
+order. T5 reads rows of a subword, the number of its constraint or 0, and any vector.
 """
 
 from collections.abc import Collection, Sequence
@@ -16,6 +16,7 @@ from .caches import cache_for
 from .dropout import Dropout
 from .network import Network, Steps
 from .shape import Shape
+from .vectors import Vectors
 
 # What the paper's ablations make of the flags free, pending and mentioned.
 _ABLATED = {"static": [0, 1, 1], "merged": [0, 0, 2]}
@@ -92,6 +93,7 @@ class Transformer(Network):
             self.encoder_places = RelativePositions(shape.heads, t5, causal=False)
             self.decoder_places = RelativePositions(shape.heads, t5, causal=True)
             self.untied = None if t5.tied else nn.Embedding(shape.tokens, shape.width)
+            self.see = Vectors(t5.vectors, shape.width) if t5.vectors else None
             self.register_buffer("shortlist", torch.arange(t5.shortlist or shape.tokens))
         else:
             self.bias = nn.Parameter(torch.zeros(shape.tokens))
@@ -109,7 +111,8 @@ class Transformer(Network):
         padding = ~source.any(-1)[:, None, None]
         bias = mask = torch.zeros_like(padding, dtype=torch.float).masked_fill(padding, -torch.inf)
         if self.shape.t5:
-            x, owners = self.embed(source[..., 0]), source[:, None, :, 1]
+            x, owners = self.embed(source[..., 0].long()), source[:, None, :, 1].long()
+            x = self.see(x, source[..., 2:]) if self.see else x
             places = torch.arange(x.shape[1], device=x.device)
             bias = mask + self.encoder_places(places - places[:, None])
         else:
@@ -160,7 +163,7 @@ class Transformer(Network):
     def start(self, source: Tensor, beam: int, needed: Sequence[Collection[int]] = ()) -> Steps:
         steps = TransformerSteps(self, self.encode(source), beam)
         if self.shape.t5 and self.shape.t5.shortlist:
-            steps.admit(self._unlisted(source[..., 0], needed))
+            steps.admit(self._unlisted(source[..., 0].long(), needed))
         return steps
 
     def _unlisted(self, tokens: Tensor, needed: Sequence[Collection[int]]) -> Tensor:
