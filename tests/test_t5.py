@@ -178,6 +178,20 @@ def test_fewer_bits_change_little_and_no_text_depends_on_its_batch(tiny, kind, p
     assert (alone - rough[:1]).norm() < 0.1 * (rough - exact)[:1].norm()
 
 
+@pytest.mark.parametrize("frozen", [False, True])
+def test_training_only_the_active_units_gives_the_dense_result_and_gradients(tiny, frozen):
+    feed = build_t5(preset(model=tiny["t5"]), []).encoder[0].feed.requires_grad_(not frozen)
+    x = torch.randn(3, 5, feed[0].in_features, generator=torch.Generator().manual_seed(0))
+    x[0, 0] = x[-1, -1] = 0  # Rows with no active unit.
+    inputs = [each for each in (x.requires_grad_(), *feed.parameters()) if each.requires_grad]
+    sparse, dense = (feed.train(training)(x) for training in (True, False))
+    assert feed.sparse
+    torch.testing.assert_close(
+        (sparse, torch.autograd.grad((sparse * x).sum(), inputs)),
+        (dense, torch.autograd.grad((dense * x).sum(), inputs)),
+    )
+
+
 @pytest.fixture(scope="module")
 def words():
     return Subwords.of(spelling_tokenizer(), 0, 1)

@@ -14,9 +14,6 @@ Pair = tuple[Tensor, Tensor]
 # From queries [batch, heads, queries, head width], and keys and values with twice the heads, to the
 # mixed values.
 Mix = Callable[[Tensor, Tensor], Tensor]
-# Beside pretrained weights the tables start at zero, and must grow to the size of T5's keys at a
-# learning rate that is gentle on the rest. Scaling them up is a learning rate of their own.
-_T5_GAIN = 40.0
 
 
 def split_heads(x: Tensor, heads: int) -> Tensor:
@@ -77,7 +74,7 @@ class FlagAttention(nn.Module):
         self.heads, self.flagged = shape.heads, shape.flags
         self.scalar = shape.flag_kind == "scalar"
         self.scale = 1.0 if shape.t5 else shape.head_width**-0.5
-        self.gain = _T5_GAIN if shape.t5 else 1.0
+        self.gain = shape.t5.flag_gain if shape.t5 else 1.0
         self.query = nn.Linear(shape.width, shape.inner_width, not shape.t5)
         self.project = nn.Linear(shape.width, 2 * shape.inner_width, not shape.t5)
         self.out = nn.Linear(shape.inner_width, shape.width, not shape.t5)

@@ -14,6 +14,7 @@ from .shape import T5, Shape
 from .transformer import Transformer
 
 _FAMILY = ("t5", "mt5")
+_SCRATCH_GAIN = 8.0
 
 
 def t5_config(name: str) -> Any:
@@ -39,6 +40,7 @@ def build_t5(settings: Settings, shortlist: list[int], vectors: int = 0) -> Tran
     t5 = T5(shape.head_width, 4 * shape.width, scaled=False, shortlist=len(shortlist))
     t5 = replace(t5, vectors=vectors)
     if settings.scratch:
+        t5 = replace(t5, flag_gain=_SCRATCH_GAIN, embedding_gain=shape.width**0.5)
         network = Transformer(replace(shape, t5=t5))
         _scale_queries(network)
     else:
@@ -85,6 +87,8 @@ def _pretrained(model: Any, shape: Shape, t5: T5) -> Transformer:
     with torch.no_grad():
         for own, theirs in corresponding(network, model):
             own.copy_(torch.cat(theirs))
+    for layer in (*network.encoder, *network.decoder):
+        layer.feed.sparse = not t5.gated
     return network
 
 

@@ -22,6 +22,10 @@ class T5:
     shortlist: int = 0
     # The size of the vectors that a source may have between its subwords.
     vectors: int = 0
+    # Beside pretrained weights the flag tables start at zero, and must grow to the size of T5's
+    # keys at a learning rate that is gentle on the rest. A gain is a learning rate of their own.
+    flag_gain: float = 40.0
+    embedding_gain: float = 1.0
 
 
 @dataclass(frozen=True)

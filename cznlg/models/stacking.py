@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from .network import Ensemble, Network, Steps, mean_of
-from .transformer import Memory, Transformer, TransformerSteps
+from .transformer import NORM_BEFORE, Memory, Transformer, TransformerSteps
 
 
 def stacked(network: Network) -> Network:
@@ -50,12 +50,12 @@ class _Stack(Network):
         bare = nn.LayerNorm(self.model.shape.width, elementwise_affine=False)
         for i, layer in enumerate(self.model.decoder):
             own = [member.decoder[i] for member in members]
-            for name, norm in _LINEARS.items():
+            for name in _LINEARS:
                 linears = [each.get_submodule(name) for each in own]
                 parts = [
                     (each.get_parameter("weight"), each.get_parameter("bias")) for each in linears
                 ]
-                norms = [each.norms[norm] for each in own] if norm is not None else ()
+                norms = [each.norms[NORM_BEFORE[name]] for each in own if name in NORM_BEFORE]
                 layer.set_submodule(name, _Linear(parts, norms))
             layer.norms = nn.ModuleList([bare] * 3)
         outputs = [member.output_layer() for member in members]
@@ -71,15 +71,7 @@ class _Stack(Network):
         return _StackSteps(TransformerSteps(self.model, memory, beam), len(self.members))
 
 
-# A decoder layer's products, and the number of the norm before each.
-_LINEARS = {
-    "attend.project": 0,
-    "attend.out": None,
-    "cross.query": 2,
-    "cross.out": None,
-    "feed.0": 1,
-    "feed.2": None,
-}
+_LINEARS = (*NORM_BEFORE, "attend.out", "cross.out", "feed.2")
 
 
 class _StackSteps:

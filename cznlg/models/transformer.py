@@ -14,12 +14,15 @@ from torch.nn import functional as F
 from .attention import FlagAttention, Mix, Pair, RelativePositions, SelfAttention, mix_with
 from .caches import cache_for
 from .dropout import Dropout
+from .feed import Feed
 from .network import Network, Steps
 from .shape import Shape
 from .vectors import Vectors
 
 # What the paper's ablations make of the flags free, pending and mentioned.
 _ABLATED = {"static": [0, 1, 1], "merged": [0, 0, 2]}
+# The products of a layer that follow a norm, and the number of that norm.
+NORM_BEFORE = {"attend.project": 0, "feed.0": 1, "cross.query": 2}
 
 
 class Memory(NamedTuple):
@@ -35,12 +38,6 @@ class Memory(NamedTuple):
         return Memory([(k[inputs], v[inputs]) for k, v in self.pairs], self.mask[inputs], owners)
 
 
-class Gate(nn.Module):
-    def forward(self, x: Tensor) -> Tensor:
-        gate, value = x.chunk(2, -1)
-        return F.gelu(gate, approximate="tanh") * value
-
-
 def _norm(shape: Shape) -> nn.Module:
     return nn.RMSNorm(shape.width, shape.t5.epsilon) if shape.t5 else nn.LayerNorm(shape.width)
 
@@ -50,17 +47,11 @@ class Layer(nn.Module):
 
     def __init__(self, shape: Shape, decoder: bool) -> None:
         super().__init__()
-        t5 = shape.t5
-        inner, gated = (t5.feed_width, t5.gated) if t5 else (2 * shape.width, False)
         self.norms = nn.ModuleList(_norm(shape) for _ in range(2 + decoder))
         self.attend = SelfAttention(shape)
         if decoder:
             self.cross = FlagAttention(shape)
-        self.feed = nn.Sequential(
-            nn.Linear(shape.width, inner * (1 + gated), not t5),
-            Gate() if gated else nn.ReLU(inplace=True),
-            nn.Linear(inner, shape.width, not t5),
-        )
+        self.feed = Feed.of(shape)
         self.drop = Dropout(shape.dropout)
 
     def forward(self, x: Tensor, mix: Mix, *cross: Pair | Tensor) -> Tensor:
@@ -112,6 +103,7 @@ class Transformer(Network):
         bias = mask = torch.zeros_like(padding, dtype=torch.float).masked_fill(padding, -torch.inf)
         if self.shape.t5:
             x, owners = self.embed(source[..., 0].long()), source[:, None, :, 1].long()
+            x = x * self.shape.t5.embedding_gain
             x = self.see(x, source[..., 2:]) if self.see else x
             places = torch.arange(x.shape[1], device=x.device)
             bias = mask + self.encoder_places(places - places[:, None])
@@ -128,7 +120,9 @@ class Transformer(Network):
     ) -> Tensor:
         """The output layer's input for tokens [inputs, queries] at these places in their texts."""
         shape, x = self.shape, self.embed(tokens)
-        if not shape.t5:
+        if shape.t5:
+            x = x * shape.t5.embedding_gain
+        else:
             x = x * shape.width**0.5 + _sinusoids(places, shape.width)
         if shape.flag_kind in _ABLATED:
             flags = flags.new_tensor(_ABLATED[shape.flag_kind])[flags]
