@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from ..errors import InputError
 from .download import cache_dir, fetch, fetch_zip
@@ -71,14 +72,49 @@ class NamedCorpus:
         return [*places, cache_dir() / self.name / file]
 
 
+@dataclass(frozen=True)
+class NamedImages:
+    """Captioned images. `home` finds and downloads their files."""
+
+    home: NamedCorpus
+    # For each kind of file, the names that it may have. The last is its place in the archive.
+    files: list[list[str]]
+    # A file of images that are kept out of every split, if it is there.
+    apart: str
+    # The labels whose images are never trained on.
+    novel: list[str]
+
+    def get(self) -> list[Path]:
+        found = (next(filter(None, map(self.home.find, names)), None) for names in self.files)
+        return [path or self.home.get(n[-1]) for path, n in zip(found, self.files, strict=True)]
+
+    def kept_apart(self) -> list[Path]:
+        return [*filter(None, [self.home.find(self.apart)])]
+
+
 def _package_path(package: str) -> Path:
     return Path(str(files(package)))
 
 
 @cache
+def _catalogue() -> dict[str, Any]:
+    return tomllib.loads((_package_path("cznlg.data") / "corpora.toml").read_text(encoding="utf-8"))
+
+
+@cache
 def named_corpora() -> dict[str, NamedCorpus]:
-    catalogue = (_package_path("cznlg.data") / "corpora.toml").read_text(encoding="utf-8")
-    return {name: NamedCorpus(name, **entry) for name, entry in tomllib.loads(catalogue).items()}
+    entries = _catalogue().items()
+    return {name: NamedCorpus(name, **entry) for name, entry in entries if name != "images"}
+
+
+@cache
+def named_images() -> dict[str, NamedImages]:
+    corpora = {}
+    for name, entry in _catalogue()["images"].items():
+        origin = {key: entry[key] for key in ("licence", "url", "archive_sha256")}
+        home = NamedCorpus(name, "en", {}, [], [], **origin)
+        corpora[name] = NamedImages(home, entry["files"], entry["apart"], entry["novel"])
+    return corpora
 
 
 def named_corpus(name: str, lang: str | None = None) -> NamedCorpus | None:

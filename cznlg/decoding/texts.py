@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import cast
 
 import torch
 from torch import Tensor
@@ -11,8 +12,9 @@ from torch.nn.utils.rnn import pad_sequence
 from ..meaning import MR
 from ..models.network import Network
 from ..models.precision import for_decoding
+from ..models.selector import Selector
 from ..models.transformer import Transformer
-from ..realization.prompts import Prompt, prompt_of, rows_of, tidy
+from ..realization.prompts import Prompt, prompt_of, rows_of, source_tensor, tidy
 from ..realization.realizer import Realized
 from ..realization.sources import Source
 from ..realization.subwords import Subwords
@@ -33,6 +35,9 @@ _WORTH_HALVING = 16
 class TextGenerator(Generator):
     network: Transformer
     vocabulary: Subwords
+    # A caption model picks its own constraints, and may read one detector's vectors.
+    selector: Selector | None = None
+    detector: str = ""
 
     @cached_property
     def decoder(self) -> Network:
@@ -43,6 +48,11 @@ class TextGenerator(Generator):
         """On a CPU, more only fill memory."""
         return 160 if self.network.device.type == "cpu" else 1280
 
+    @property
+    def vector_size(self) -> int:
+        t5 = self.network.shape.t5
+        return t5.vectors if t5 else 0
+
     def sources(self, mr: MR) -> Prompt:
         return prompt_of(self.domain, mr, len(self._acts) > 1, len(self._slots) > 1)
 
@@ -51,7 +61,9 @@ class TextGenerator(Generator):
         return rows_of(source, self.vocabulary)
 
     def _encode(self, sources: Sequence[Source]) -> Tensor:
-        return pad_sequence([torch.tensor(self.rows(each)) for each in sources], batch_first=True)
+        prompts, size = cast(Sequence[Prompt], sources), self.vector_size
+        rows = [source_tensor(each, self.vocabulary, size) for each in prompts]
+        return pad_sequence(rows, batch_first=True)
 
     def _search(self, batch: list[Source], width: int) -> list[list[Result]]:
         """Two threads take half each, so that one's Python runs during the other's products.

@@ -1,6 +1,7 @@
 """Vectors that enter the encoder as tokens, such as what a detector saw of an object."""
 
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 
 class Vectors(nn.Module):
@@ -10,5 +11,8 @@ class Vectors(nn.Module):
 
     def forward(self, embedded: Tensor, vectors: Tensor) -> Tensor:
         """[inputs, items, width] and [inputs, items, size]. A subword's vector is all zeros."""
-        added: Tensor = embedded + self.project(vectors)
+        # Detectors differ in scale, and T5-small's embeddings are about 20 times those of a new
+        # network. So a vector takes the scale of the embedding that it is added to.
+        scale = embedded.detach().square().mean(-1, keepdim=True).sqrt()
+        added: Tensor = embedded + scale * self.project(F.rms_norm(vectors, vectors.shape[-1:]))
         return added

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
+from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..meaning import MR
@@ -10,6 +12,9 @@ from ..mentions import Constraint, Domain
 from ..text import normalize
 from .sources import Source
 from .subwords import Subwords
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 MAX_TOKENS = 1024
 
@@ -19,6 +24,8 @@ class Prompt(Source):
     """Each row of `features` is some words, and `owners` has the constraint of each, from 1."""
 
     owners: tuple[int, ...]
+    # If any: for each row, the vectors that come before its words, as float32 bytes.
+    vectors: tuple[bytes, ...] = ()
 
     @property
     def phrases(self) -> list[str]:
@@ -51,6 +58,25 @@ def _order(constraint: Constraint) -> tuple[str, str]:
 def _spaced(name: str) -> str:
     """eat type for eatType or eat_type."""
     return re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", name).lower()
+
+
+def source_tensor(prompt: Prompt, vocabulary: Subwords, size: int = 0) -> "Tensor":
+    """`rows_of`, with room in each row for a vector of this size. A vector's row has flag 0."""
+    import torch
+    from torch.nn.functional import pad
+
+    rows = torch.tensor(rows_of(prompt, vocabulary))
+    if not size:
+        return rows
+    lengths = [len(vocabulary.spell(text) or ()) for text in prompt.phrases]
+    parts = []
+    spelt = pad(rows.float(), (0, size)).split([*lengths, 1])
+    for words, vectors in zip_longest(spelt, prompt.vectors):
+        if vectors:
+            seen = torch.frombuffer(bytearray(vectors), dtype=torch.float32)
+            parts.append(pad(seen.view(-1, size), (2, 0)))
+        parts.append(words)
+    return torch.cat(parts)
 
 
 def rows_of(prompt: Prompt, vocabulary: Subwords) -> list[tuple[int, int]]:

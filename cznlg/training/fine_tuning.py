@@ -17,7 +17,7 @@ from ..models.hub import from_hub
 from ..models.inventory import Inventory
 from ..models.network import best_device
 from ..models.pretrained import build_t5, t5_config
-from ..realization.prompts import MAX_TOKENS, Prompt, prompt_of, rows_of, tidy
+from ..realization.prompts import MAX_TOKENS, Prompt, prompt_of, source_tensor, tidy
 from ..realization.subwords import Subwords
 from ..settings import Settings
 from .batches import Tensors, capped, flag_tensor
@@ -38,7 +38,9 @@ def fine_tune(corpus: Corpus, lexicon: Lexicon, settings: Settings, run: Run) ->
     domain, *parts = usable_rows(corpus, lexicon, settings, run)
     if settings.clean:
         faulty = {row for row in parts[0] if _faulty(domain, row)}
-        report_left_out(run, [row for row in parts[0] if row in faulty], "add or contradict a fact")
+        if lexicon.noisy:  # Of any other corpus, `usable_rows` has listed them.
+            left_out = [row for row in parts[0] if row in faulty]
+            report_left_out(run, left_out, "add or contradict a fact")
         parts[0] = [row for row in parts[0] if row not in faulty] or parts[0]
     inventory = inventory_of(domain, corpus.train)
     named = [len(inventory.names(what)) > 1 for what in ("act", "slot")]
@@ -89,15 +91,17 @@ def fit_t5(
     dev: Sequence[Prompted],
     settings: Settings,
     run: Run,
+    vectors: int = 0,
 ) -> TextGenerator:
+    """`vectors` is the size of those in the prompts."""
     (train, examples), (_, held_out) = (
-        _tensors(domain, vocabulary, part, run) for part in (train, dev)
+        _tensors(domain, vocabulary, part, run, vectors) for part in (train, dev)
     )
     # A tokenizer's first tokens are its most common ones.
     seen = {*range(settings.shortlist), *torch.cat(examples.tokens).tolist()}
     worthwhile = settings.shortlist and len(seen) < vocabulary.size / 2
     with seeded(settings.seed):
-        network = build_t5(settings, sorted(seen) if worthwhile else [])
+        network = build_t5(settings, sorted(seen) if worthwhile else [], vectors)
     chances = capped([source for _, source in train], settings.rows_per_mr)
     network.to(best_device())
     train_network(network, examples, chances, held_out.mean_loss, settings, run, 1)
@@ -122,7 +126,7 @@ def _prompt(domain: Domain, row: Row, named: Sequence[bool]) -> Prompt:
 
 
 def _tensors(
-    domain: Domain, vocabulary: Subwords, pairs: Sequence[Prompted], run: Run
+    domain: Domain, vocabulary: Subwords, pairs: Sequence[Prompted], run: Run, vectors: int
 ) -> tuple[list[Prompted], Tensors]:
     """The rows that the tokenizer can spell, and their tensors."""
     kept, unspelt = [], []
@@ -137,7 +141,7 @@ def _tensors(
                 raise InputError(
                     f"the text has {len(tokens):,} tokens; the limit is {MAX_TOKENS:,}"
                 )
-            columns[0].append(torch.tensor(rows_of(source, vocabulary)))
+            columns[0].append(source_tensor(source, vocabulary, vectors))
         guard = SubwordGuard(domain.tracker(source.mr), vocabulary, enforce=False)
         columns[1].append(torch.tensor([vocabulary.start, *tokens, vocabulary.end]))
         columns[2].append(flag_tensor(guard.training_flags(tokens)))

@@ -23,6 +23,7 @@ from ..models.build import build_member
 from ..models.form_model import FormModel
 from ..models.inventory import Inventory
 from ..models.network import Ensemble, Network, best_device
+from ..models.selector import Selector, SelectorShape
 from ..models.shape import Shape
 from ..models.tgen import Reranker
 from ..models.transformer import Transformer
@@ -32,8 +33,9 @@ from ..settings import Settings
 from .examples import MAX_WORDS
 from .look_ahead import MANIFEST as MANIFEST
 
-# Format 2 adds T5 models and settings to format 1, which it reads as it is.
-FORMAT = 2
+# Format 2 adds T5 models and settings to format 1, and format 3 caption models. Each reads the
+# earlier ones as they are, and a model that needs no more is still saved in format 2.
+FORMAT, _WITHOUT_CAPTIONS = 3, 2
 
 
 class _Pretrained(BaseModel):
@@ -48,6 +50,14 @@ class _Pretrained(BaseModel):
     words: list[str]
 
 
+class _Captions(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    selector: SelectorShape
+    # The detector whose vectors the model reads.
+    detector: str = ""
+
+
 class _Manifest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
@@ -60,6 +70,7 @@ class _Manifest(BaseModel):
     acts: list[list[str]]
     lexicon: Lexicon
     pretrained: _Pretrained | None = None
+    captions: _Captions | None = None
     # The rest is for models that write templates.
     placeholder_sizes: dict[str, Annotated[int, Field(ge=1, le=MAX_WORDS)]] = {}
     followers: dict[str, list[str]] = {}
@@ -89,7 +100,7 @@ def save_model(generator: Generator, folder: Path) -> None:
         from ..decoding.texts import TextGenerator
 
         assert isinstance(generator, TextGenerator)
-        parts, words = _parts(generator.network), generator.vocabulary
+        parts, words = _parts(generator.network, selector=generator.selector), generator.vocabulary
         spelling = {"tokenizer": words.tokenizer.to_str(), "start": words.start, "end": words.end}
         own = {
             "pretrained": {
@@ -98,11 +109,13 @@ def save_model(generator: Generator, folder: Path) -> None:
                 **spelling,
             }
         }
+        if generator.selector:
+            own["captions"] = {"selector": generator.selector.shape, "detector": generator.detector}
     # Copied, as safetensors refuses the tables that layers share.
     tensors = {name: each.cpu().clone() for name, each in parts.state_dict().items()}
     weights = safetensors.torch.save(tensors)
     manifest = _Manifest(
-        format=FORMAT,
+        format=FORMAT if "captions" in own else _WITHOUT_CAPTIONS,
         settings=generator.settings,
         weights_sha256=hashlib.sha256(weights).hexdigest(),
         curves=generator.curves,
@@ -116,10 +129,16 @@ def save_model(generator: Generator, folder: Path) -> None:
     )
     current = _weights_file(folder, manifest)
     write_whole(current, weights)
-    write_whole(folder / MANIFEST, manifest.model_dump_json().encode())
+    write_whole(folder / MANIFEST, manifest.model_dump_json(exclude=_unused(manifest)).encode())
     for file in folder.glob("weights-" + "[0-9a-f]" * 12 + ".safetensors"):
         if file != current:
             file.unlink()
+
+
+def _unused(manifest: _Manifest) -> dict[str, Any]:
+    """The keys that a reader of the manifest's format would refuse."""
+    later = {"captions": True, "pretrained": {"shape": {"t5": {"vectors"}}}}
+    return {} if manifest.captions else later
 
 
 def load_model(folder: Path, extra: Lexicon | None = None) -> Generator:
@@ -144,7 +163,7 @@ def load_model(folder: Path, extra: Lexicon | None = None) -> Generator:
         )
         common = {"settings": manifest.settings, "inventory": inventory, "curves": manifest.curves}
         if manifest.pretrained:
-            return _text_generator(manifest.pretrained, weights, lexicon, common)
+            return _text_generator(manifest.pretrained, manifest.captions, weights, lexicon, common)
         return _template_generator(manifest, weights, lexicon, common)
     except ValidationError as error:
         raise InputError(f"The model in {folder} is damaged: {explain(error)}.") from error
@@ -176,7 +195,11 @@ def _template_generator(
 
 
 def _text_generator(
-    saved: _Pretrained, weights: dict[str, Tensor], lexicon: Lexicon, common: dict[str, Any]
+    saved: _Pretrained,
+    captions: _Captions | None,
+    weights: dict[str, Tensor],
+    lexicon: Lexicon,
+    common: dict[str, Any],
 ) -> Generator:
     from tokenizers import Tokenizer
 
@@ -187,7 +210,8 @@ def _text_generator(
         raise ValueError("the settings describe a larger network than the weights hold")
     with _unfilled():
         network = Transformer(saved.shape)
-    _parts(network).load_state_dict(weights, assign=True)
+        selector = Selector(captions.selector) if captions else None
+    _parts(network, selector=selector).load_state_dict(weights, assign=True)
     try:
         vocabulary = Subwords(Tokenizer.from_str(saved.tokenizer), saved.start, saved.end)
     except Exception as error:  # The library raises no narrower kind.
@@ -196,6 +220,8 @@ def _text_generator(
         domain=Domain(lexicon, saved.words),
         network=network.to(best_device()),
         vocabulary=vocabulary,
+        selector=selector.eval() if selector else None,
+        detector=captions.detector if captions else "",
         **common,
     )
 
@@ -227,9 +253,12 @@ def _read_manifest(folder: Path) -> _Manifest:
 
 
 def _parts(
-    network: Network, form_model: FormModel | None = None, reranker: Reranker | None = None
+    network: Network,
+    form_model: FormModel | None = None,
+    reranker: Reranker | None = None,
+    selector: Selector | None = None,
 ) -> nn.Module:
-    parts = {"network": network, "forms": form_model, "reranker": reranker}
+    parts = {"network": network, "forms": form_model, "reranker": reranker, "selector": selector}
     return nn.ModuleDict({name: part for name, part in parts.items() if part})
 
 

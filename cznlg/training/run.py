@@ -1,9 +1,12 @@
 """A training run on disk: it resumes where it stopped, and never costs an existing model."""
 
+import functools
 import hashlib
 import os
 import shutil
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
@@ -21,6 +24,7 @@ from .loop import Run
 from .trainer import train_generator
 
 _SUFFIX = ".cznlg-partial"
+Trained = TypeVar("Trained", bound=Generator)
 
 
 def train_into(
@@ -37,15 +41,32 @@ def train_into(
     Slots that the lexicon does not list get a drafted one, which is saved with the model.
     In a team, each process has its own checkpoints, and the first saves the model.
     """
-    _check_free(out, overwrite)
+    check_free(out, overwrite)
     chosen = lexicon.with_detectors(settings.detectors) if settings.detectors else lexicon
     if draft := draft_lexicon(chosen, corpus):
         lexicon = lexicon.merged(draft.lexicon)
+    rows = [
+        [(str(row.mr), row.text, row.analysis) for row in part]
+        for part in (corpus.train, corpus.dev)
+    ]
+    train = functools.partial(train_generator, corpus, lexicon, settings)
+    return train_and_save(out, train, fingerprint(rows, lexicon, settings), progress, team, draft)
+
+
+def train_and_save(
+    out: Path,
+    train: Callable[[Run], Trained],
+    name: str,
+    progress: bool,
+    team: Team,
+    draft: Draft | None = None,
+) -> Trained:
+    """Give `train` a locked folder for its checkpoints, under the `fingerprint` of its inputs."""
     folder = Path(os.path.realpath(out))
     # A mounted volume may be all that can be written.
     beside = not folder.exists() or os.access(folder.parent, os.W_OK)
     partial = (folder.parent if beside else folder) / f"{folder.name}{_SUFFIX}{team.rank or ''}"
-    work = partial / _fingerprint(corpus, lexicon, settings)
+    work = partial / name
     try:
         work.mkdir(parents=True, exist_ok=True)
         with FileLock(partial / "lock", timeout=0):
@@ -55,7 +76,7 @@ def train_into(
             if draft:
                 run.say(str(draft))
             try:
-                generator = train_generator(corpus, lexicon, settings, run)
+                generator = train(run)
             except InputError:
                 if not any(partial.glob("*/*")):
                     shutil.rmtree(partial, ignore_errors=True)
@@ -90,18 +111,18 @@ def _save_draft(draft: Draft, out: Path, run: Run) -> None:
     )
 
 
-def _check_free(out: Path, overwrite: bool) -> None:
+def check_free(out: Path, overwrite: bool) -> None:
     if os.path.lexists(out) and not (out.is_dir() and os.access(out, os.W_OK)):
         raise InputError(f"{out} is not a folder that can be written. Choose another --out.")
     if (out / MANIFEST).exists() and not overwrite:
         raise InputError(f"{out} already holds a model. Choose another --out, or add --overwrite.")
 
 
-def _fingerprint(corpus: Corpus, lexicon: Lexicon, settings: Settings) -> str:
+def fingerprint(splits: Iterable[object], lexicon: Lexicon, settings: Settings) -> str:
     """Checkpoints are only of use to a run with the same data, settings and tagger."""
     digest = hashlib.sha256(f"{FORMAT}{settings!r}{lexicon.model_dump_json()}".encode())
-    for rows in (corpus.train, corpus.dev):
-        digest.update(repr([(str(row.mr), row.text, row.analysis) for row in rows]).encode())
+    for split in splits:
+        digest.update(repr(split).encode())
     digest.update(
         repr([os.environ.get(f"CZNLG_{name}") for name in ("MORPHODITA", "DATA")]).encode()
     )
