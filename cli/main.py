@@ -11,6 +11,7 @@ import typer
 from cznlg.errors import InputError
 
 from . import corpus, sheet
+from .caption import caption
 from .check_slots import check_slots
 from .complete import complete
 from .evaluate import evaluate
@@ -32,11 +33,12 @@ app = typer.Typer(
 for command in (train, generate, lexicalize, inflect, check_slots, evaluate, experiment, demo):
     app.command()(command)
 app.command()(complete)
+app.command()(caption)
 app.command()(serve)
 app.add_typer(corpus.app, name="corpus")
 app.add_typer(sheet.app, name="sheet")
 # These make many small objects and hardly any cycles, unlike those that train or serve.
-_BRIEF = ("generate", "lexicalize", "inflect", "check-slots", "evaluate", "corpus")
+_BRIEF = ("generate", "lexicalize", "inflect", "check-slots", "evaluate", "corpus", "caption")
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from .caption import Detector, Photos
 from .options import Lang, LexiconFile
 
 
@@ -45,6 +46,12 @@ def train(
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace the model in --out.")
     ] = False,
+    photos: Photos = None,
+    detector: Detector = None,
+    novel: Annotated[
+        list[str] | None,
+        typer.Option(metavar="LABEL", help="Train on no image with this object; may be repeated."),
+    ] = None,
 ) -> None:
     """Train a generator. Run it again after an interruption, and it resumes."""
     from cznlg import api
@@ -56,7 +63,9 @@ def train(
     changes = {k: v for k, v in named.items() if v is not None} | parse_assignments(settings or [])
     changes |= {"lang": lang, "lexicon": lexicon, "preset": preset, "overwrite": overwrite}
     with launched() as team:
-        api.train(data, out, team=team, **changes)
+        api.train(
+            data, out, team=team, photos=photos, detector=detector, novel=novel or (), **changes
+        )
     if team.leads:
         print(f"Saved the model in {out}.", file=sys.stderr)
 

@@ -7,6 +7,7 @@ from .errors import InputError
 
 if TYPE_CHECKING:
     from .api import inflect, inflect_all, lexicalize, lexicalize_rows, load, train
+    from .captioning.commands import caption
     from .completion.lines import complete
     from .completion.processor import RequiredWords
     from .evaluation.evaluate import evaluate
@@ -18,6 +19,7 @@ __all__ = [
     "InputError",
     "Query",
     "RequiredWords",
+    "caption",
     "check_slots",
     "complete",
     "detector",
@@ -34,6 +36,7 @@ __all__ = [
 _HOMES = {
     "Query": "mentions",
     "RequiredWords": "completion.processor",
+    "caption": "captioning.commands",
     "complete": "completion.lines",
     "detector": "mentions",
     "check_slots": "evaluation.report",

@@ -42,13 +42,37 @@ def train(
     overwrite: bool = False,
     progress: bool = True,
     team: Team = ALONE,
+    photos: str | Path | None = None,
+    detector: str | None = None,
+    novel: Sequence[str] = (),
     **settings: Any,
 ) -> "Generator":
     """Train on a named corpus, a folder or a file, and save the model in `out`.
 
     Further keywords are fields of `cznlg.settings.Settings`, such as mode="lemma-tag" or seed=2.
-    Under torchrun, pass the `team` of `cznlg.team.launched()`.
+    Under torchrun, pass the `team` of `cznlg.team.launched()`. `photos`, `detector` and
+    `novel` are for a corpus of images.
     """
+    from .captioning.commands import caption_settings, train_captions
+    from .captioning.corpus import has_images
+
+    if data and has_images(data):
+        if lang not in (None, "en"):
+            raise InputError(f"Captions are in the language en, not {lang}.")
+        return train_captions(
+            data,
+            Path(out),
+            caption_settings(preset, **settings),
+            lexicons=_paths(lexicon),
+            photos=photos,
+            detector=detector,
+            novel=novel,
+            overwrite=overwrite,
+            progress=progress,
+            team=team,
+        )
+    if photos or detector or novel:
+        raise InputError("--photos, --detector and --novel need --data with a corpus of images.")
     chosen = preset_settings(preset, **settings)
     corpus = load_corpus(data or default_corpus(lang or DEFAULT_LANG), lang)
     merged = load_lexicon(corpus.lang, [*corpus.lexicons, *_paths(lexicon)])

@@ -13,6 +13,7 @@ from cznlg.errors import InputError
 from cznlg.experiments import Cell, read_experiment, run_experiment
 from cznlg.experiments.config import packaged_experiments
 from cznlg.experiments.jobs import pending_jobs
+from cznlg.experiments.rows import RowBench
 from cznlg.experiments.scoring import values_mentioned
 from cznlg.experiments.store import Generated, Run, Store
 from cznlg.mentions import Domain, load_lexicon
@@ -139,7 +140,7 @@ def test_a_better_variant_is_marked_and_placeholders_are_counted_on_templates(tm
         'corpus = "sample"\nbaseline = "beam=1"\ngrid = { beam = [1, 2] }\n'
         'columns = ["bleu", "dev_bleu", "placeholder_ser", "values_mentioned"]',
     )
-    store = Store.of(tmp_path, SAMPLE, SAMPLE.lexicons, {"dev": SAMPLE.dev, "test": SAMPLE.test})
+    store = RowBench.of(read_experiment(config), tmp_path).store
     for variant, right in zip(read_experiment(config).variants, (False, True), strict=True):
         splits = {
             name: Generated(

@@ -10,13 +10,14 @@ from ..realization.prompts import Prompt
 from .labels import Labels
 from .scenes import Scene, vector_size
 from .selection import pick
+from .writer import Writer
 
 MOST_REQUIRED = 8
 
 
 @dataclass(frozen=True, slots=True)
 class Caption:
-    """`problem` says why there is no text, or what the text misses."""
+    """`problem` names the image, and says why there is no text, or what the text misses."""
 
     scene: Scene
     text: str = ""
@@ -34,10 +35,10 @@ class Caption:
 
 class Captioner:
     def __init__(self, generator: TextGenerator) -> None:
-        self.generator, self.labels = generator, Labels(generator.domain)
+        self.generator, self.labels = Writer.of(generator), Labels(generator.domain)
 
     def caption(self, scenes: Sequence[Scene]) -> list[Caption]:
-        """One for each scene, in order. A bad scene gets a `problem`, and costs no other its text."""
+        """One for each scene, in order. A bad scene gets a `problem`, and spoils no other."""
         planned = [self._plan(scene) for scene in scenes]
         found = self.generator.candidates(prompt for _, prompt in planned if prompt)
         captions = []
@@ -47,6 +48,7 @@ class Captioner:
                 said = {each.value for each in output.mentions}
                 missing = [f"missing {label}" for label in caption.required if label not in said]
                 problem = "; ".join(output.problems or missing)
+                problem = problem and f"{caption.scene.name}: {problem}"
                 caption = Caption(
                     caption.scene, output.text, caption.required, output.mentions, problem
                 )
@@ -65,7 +67,7 @@ class Captioner:
     def _plan(self, scene: Scene) -> tuple[Caption, Prompt | None]:
         generator, size = self.generator, self.generator.vector_size
         if not (scene.objects or scene.require):
-            return Caption(scene, problem="no object was detected"), None
+            return Caption(scene, problem=f"{scene.name}: no object was detected"), None
         try:
             if size and (given := vector_size([scene])) not in (0, size):
                 raise InputError(f"its vectors have {given} numbers, and the model reads {size}")
@@ -74,5 +76,5 @@ class Captioner:
             prompt = self.labels.prompt(kinds, required, bool(size))
             generator.rows(prompt)
         except InputError as error:
-            return Caption(scene, problem=str(error), refused=True), None
+            return Caption(scene, problem=f"{scene.name}: {error}", refused=True), None
         return Caption(scene, required=required), prompt

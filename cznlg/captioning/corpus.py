@@ -10,7 +10,7 @@ from ..corpora.named import NamedImages, named_images
 from ..errors import InputError
 from .files import read_scenes
 from .labels import Labels
-from .scenes import Scene
+from .scenes import Scene, confident
 
 # The percentages of images for dev and test. With a novel object, the rest are test images too.
 _DEV, _TEST, _NOVEL_DEV = 6, 8, 25
@@ -66,7 +66,7 @@ def read_images(data: str | Path) -> Images:
         splits = {"train": files}
     if rest := set(files).difference(*splits.values()):
         raise InputError(f"{min(rest)} is beside training files, and its name has no split.")
-    read = {split: tuple(read_scenes(*own)) for split, own in splits.items()}
+    read = {split: tuple(map(confident, read_scenes(*own))) for split, own in splits.items()}
     return Images(str(data), read["train"], read.get("dev", ()), read.get("test", ()))
 
 

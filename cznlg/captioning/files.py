@@ -101,6 +101,10 @@ class _Entry:
 
     def scene(self) -> Scene:
         objects = []
+        shares = self.objects and all(max(each[2]) < 2 for each in self.objects)
+        if shares and self.size and min(self.size) > 2:
+            where = self.objects[0][0]
+            raise InputError(f"{where}: the boxes are not in pixels. Set width and height to 1.")
         for where, label, box, score, vectors in self.objects:
             with located(where):
                 if self.size is None:
@@ -116,6 +120,7 @@ class _Reader:
         self.categories: dict[str, str] = {}
         # Annotations wait for all the files, as a results file has no images or categories.
         self.annotations: list[tuple[str, list[Any]]] = []
+        self.results: list[tuple[str, list[Any]]] = []
 
     def entry(self, name: str, id: int | str | None = None, *size: float | None) -> _Entry:
         entry = self.entries.setdefault(name, _Entry(name))
@@ -140,7 +145,7 @@ class _Reader:
         if not records or not isinstance(records[0], dict):
             raise InputError(f"{source} has no images")
         if "image_id" in records[0]:
-            self.annotations.append((f"{source}, result", records))
+            self.results.append((f"{source}, result", records))
         elif len(records) == 1 and "images" in records[0]:
             self._coco(source, records[0])
         else:
@@ -170,8 +175,8 @@ class _Reader:
                 self.entry(name, image.id, image.width, image.height)
         for _, each in _each(_Category, data.get("categories", []), f"{source}, category"):
             self.categories[str(each.id)] = each.name
-        for key in ("annotations", "captions", "boxes"):
-            self.annotations.append((f"{source}, {key[:-1].rstrip('e')}", data.get(key, [])))
+        for key, one in (("annotations", "annotation"), ("captions", "caption"), ("boxes", "box")):
+            self.annotations.append((f"{source}, {one}", data.get(key, [])))
 
     def _box_lines(self, path: Path, lines: list[str]) -> None:
         """`image x1,y1,x2,y2,class ...`, with the classes counted from 0 in a .names file."""
@@ -189,7 +194,12 @@ class _Reader:
                         raise InputError(f"{lists[0].name} has no class {index:g}")
                     entry.add(where, names[int(index)], corners, 1.0, ())
 
-    def annotate(self, where: str, each: _Annotation) -> None:
+    def annotate_all(self, lists: list[tuple[str, list[Any]]]) -> None:
+        for what, records in lists:
+            for where, each in _each(_Annotation, records, what):
+                self._annotate(where, each)
+
+    def _annotate(self, where: str, each: _Annotation) -> None:
         others = "Add the COCO file that lists it"
         if (entry := self.by_id.get(str(each.image_id))) is None:
             raise InputError(f"{where}: no image has the id {each.image_id}. {others}.")
@@ -210,9 +220,12 @@ def read_scenes(*paths: str | Path) -> list[Scene]:
     reader = _Reader()
     for path in paths:
         reader.read(Path(path))
-    for what, records in reader.annotations:
-        for where, each in _each(_Annotation, records, what):
-            reader.annotate(where, each)
+    reader.annotate_all(reader.annotations)
+    if any("bbox" in records[0] for _, records in reader.results):
+        # The instance file beside a detector's results is there for its images and categories.
+        for entry in reader.entries.values():
+            entry.objects.clear()
+    reader.annotate_all(reader.results)
     return [entry.scene() for entry in reader.entries.values()]
 
 

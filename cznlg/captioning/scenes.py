@@ -4,13 +4,14 @@ import math
 import re
 from array import array
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..errors import InputError
 from ..text import normalize
 
 Box = tuple[float, float, float, float]
 MAX_LABEL, MAX_VECTOR = 100, 16_384
+MIN_SCORE = 0.5
 # Beside a much larger one of its kind, an object is background, as the crowd behind a player is.
 _PROMINENT = 0.2
 
@@ -56,6 +57,11 @@ class Kind:
     @property
     def area(self) -> float:
         return sum(each.area for each in self.objects)
+
+
+def confident(scene: Scene, min_score: float = MIN_SCORE) -> Scene:
+    """Files of detections often keep the hundred best guesses for each image."""
+    return replace(scene, objects=tuple(each for each in scene.objects if each.score >= min_score))
 
 
 def packed(vector: Iterable[float]) -> bytes:

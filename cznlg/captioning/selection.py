@@ -20,7 +20,7 @@ _MOST_KINDS, _MEASURES = 32, 12
 _EPOCHS, _BATCH, _LEARNING_RATE = 8, 64, 2e-3
 _THRESHOLD = 0.4
 # How often training hides a label, so that boxes alone must do, as they must for a new label.
-_HIDDEN = 0.3
+_HIDDEN = 0.6
 
 # An image's kinds, and the share of its captions that names each.
 Judged = tuple[Sequence[Kind], Sequence[float]]

@@ -20,6 +20,7 @@ from ..training.loop import Run
 from ..training.run import fingerprint, train_and_save
 from .corpus import Images
 from .labels import ACT, LISTED, UNLISTED, Labels
+from .measures import named_in_captions
 from .scenes import Kind, Scene, vector_size
 from .selection import Judged, train_selector
 
@@ -81,8 +82,7 @@ def _train(
 
 
 def _judged(labels: Labels, scene: Scene) -> Judged:
-    kinds = labels.kinds(scene)
-    said = [labels.mentioned([kind.label for kind in kinds], text) for text in scene.captions]
+    kinds, said = labels.kinds(scene), named_in_captions(labels, scene)
     return kinds, [sum(kind.label in each for each in said) / len(said) for kind in kinds]
 
 

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
+from ..errors import InputError
 from ..meaning import MR
 from ..models.network import Network
 from ..models.precision import for_decoding
@@ -54,6 +55,8 @@ class TextGenerator(Generator):
         return t5.vectors if t5 else 0
 
     def sources(self, mr: MR) -> Prompt:
+        if self.selector:
+            raise InputError("This model reads images, and not MRs. Use `cznlg caption`.")
         return prompt_of(self.domain, mr, len(self._acts) > 1, len(self._slots) > 1)
 
     def rows(self, source: Source) -> list[tuple[int, int]]:

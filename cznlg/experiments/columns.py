@@ -19,8 +19,14 @@ COLUMNS = {
     "ser": Column("SER"),
     "met": Column("Met %"),
     "values_mentioned": Column("Values %"),
+    "novel_met": Column("Novel met %"),
+    "selector_f1": Column("Selector F1"),
+    "largest_f1": Column("Largest boxes F1"),
     "train_seconds": Column("Training s", 0),
 }
+OF_IMAGES = ("novel_met", "selector_f1", "largest_f1")
+OF_MRS = ("dev_bleu", "bleu_by_mr", "placeholder_ser", "ser", "values_mentioned")
+CAPTION_COLUMNS = ("cider", "bleu", "rouge_l", "met", *OF_IMAGES, "train_seconds")
 DEFAULT_COLUMNS = (
     *("bleu", "dev_bleu", "bleu_by_mr", "nist", "meteor", "rouge_l", "cider"),
     *("placeholder_ser", "ser", "values_mentioned", "train_seconds"),

@@ -5,22 +5,26 @@ import json
 import math
 import tomllib
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from ..captioning.commands import caption_settings
+from ..captioning.corpus import has_images
 from ..corpora import named_corpora, read_text
+from ..corpora.named import named_images
 from ..errors import InputError, explain, located, unknown
 from ..mentions.detectors import get_detector
 from ..settings import Settings, preset
 from ..text import normalize
-from .columns import COLUMNS, DEFAULT_COLUMNS
+from .columns import CAPTION_COLUMNS, COLUMNS, DEFAULT_COLUMNS, OF_IMAGES, OF_MRS
 
 MAX_RUNS = 10_000
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,14 @@ class Experiment:
     variants: tuple[Variant, ...]
     baseline: str | None
     columns: tuple[str, ...]
+    # Whether the corpus is of images, and labels to hold out of training besides its own.
+    captions: bool = False
+    novel: tuple[str, ...] = ()
+
+
+def sampled(items: Sequence[T], sample: int) -> list[T]:
+    count = min(sample or len(items), len(items))
+    return [items[i * len(items) // count] for i in range(count)]
 
 
 class _Section(BaseModel):
@@ -78,7 +90,8 @@ class _Config(_Section):
     grid: dict[str, Annotated[list[Any], Field(min_length=1)]] = {}
     variant: list[_Variant] = []
     baseline: str | None = None
-    columns: list[str] = Field([*DEFAULT_COLUMNS], min_length=1)
+    columns: list[str] = Field([], min_length=1)
+    novel: list[str] = []
     published: dict[str, dict[str, float]] = {}
 
 
@@ -110,20 +123,26 @@ def _experiment(config: _Config, path: Path) -> Experiment:
         raise InputError(f"That is about {runs:,} runs, and the limit is {MAX_RUNS:,}.")
     for seed in config.seeds:
         preset(seed=seed)
-    variants = tuple(_variant(config, each) for each in _wanted(config))
+    named = config.corpus in (*named_corpora(), *named_images())
+    corpus = config.corpus if named else path.parent / config.corpus
+    captions = has_images(corpus)
+    if config.novel and not captions:
+        raise InputError("The key 'novel' is for a corpus of images.")
+    columns = config.columns or (CAPTION_COLUMNS if captions else DEFAULT_COLUMNS)
+    variants = tuple(_variant(config, each, captions) for each in _wanted(config))
     names = [variant.name for variant in variants]
-    for what, given in (("seed", config.seeds), ("variant", names), ("column", config.columns)):
+    for what, given in (("seed", config.seeds), ("variant", names), ("column", columns)):
         for name, count in Counter(map(str, given)).items():
             if count > 1:
                 raise InputError(f"The {what} '{name}' is there {count} times.")
-    _known("column", config.columns, COLUMNS)
+    _known("column", columns, COLUMNS.keys() - {*(OF_MRS if captions else OF_IMAGES)})
     _known("baseline", [] if config.baseline is None else [config.baseline], names)
     _known("variant under [published]", config.published, names)
     for figures in config.published.values():
         _known("column under [published]", figures, COLUMNS)
     return Experiment(
         path.stem,
-        config.corpus if config.corpus in named_corpora() else path.parent / config.corpus,
+        corpus,
         config.lang,
         path.parent / config.lexicon if config.lexicon else None,
         config.split,
@@ -132,7 +151,9 @@ def _experiment(config: _Config, path: Path) -> Experiment:
         tuple(config.seeds),
         variants,
         config.baseline,
-        tuple(config.columns),
+        tuple(columns),
+        captions,
+        tuple(config.novel),
     )
 
 
@@ -149,7 +170,7 @@ def _wanted(config: _Config) -> Iterator[_Variant]:
     yield from config.variant
 
 
-def _variant(config: _Config, wanted: _Variant) -> Variant:
+def _variant(config: _Config, wanted: _Variant, captions: bool) -> Variant:
     name, changes = normalize(wanted.name), config.settings | wanted.settings
     if not name:
         raise InputError("A variant's name is empty.")
@@ -157,7 +178,9 @@ def _variant(config: _Config, wanted: _Variant) -> Variant:
         if "seed" in changes:
             raise InputError("Seeds are not settings here. List them as seeds = [1, 2, 3].")
         _known("setting", changes, Settings.model_fields)
-        settings = preset(wanted.preset or config.preset, **changes)
+        settings = (caption_settings if captions else preset)(
+            wanted.preset or config.preset, **changes
+        )
         for detector in settings.detectors:
             get_detector(detector)
     return Variant(name, settings, config.published.get(name, {}))

@@ -5,21 +5,20 @@ import os
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
-from ..corpora import Corpus, Row
 from ..corpora.writing import write_whole
 from ..errors import InputError, located
-from ..mentions import Lexicon
 from ..settings import Settings
 from .config import Experiment
 from .store import DECODING_ONLY, Generated, Run, Store, training_key
+from .table import Results
 
 if TYPE_CHECKING:
     from ..decoding.generator import Generator
@@ -34,14 +33,17 @@ class Job:
     runs: tuple[Settings, ...]
 
 
-@dataclass(frozen=True)
-class Bench:
-    """What all the jobs of an experiment share."""
+class Bench(Protocol):
+    """What all the jobs of an experiment share: a corpus of MRs, or one of images."""
 
-    corpus: Corpus
-    lexicon: Lexicon
-    store: Store
-    splits: dict[str, tuple[Row, ...]]
+    @property
+    def store(self) -> Store: ...
+
+    def train(self, folder: Path, settings: Settings, progress: bool) -> None: ...
+
+    def generate(self, generator: "Generator") -> dict[str, Generated]: ...
+
+    def score(self, experiment: Experiment, runs: Mapping[str, Sequence[Run]]) -> Results: ...
 
 
 def pending_jobs(experiment: Experiment, store: Store) -> list[Job]:
@@ -119,7 +121,7 @@ def _work(bench: Bench, job: Job, progress: bool) -> Job:
                 morphodita=Path(morphodita).name if morphodita else None,
                 train_seconds=seconds,
                 curves=model.curves,
-                splits={name: _generate(generator, rows) for name, rows in bench.splits.items()},
+                splits=bench.generate(generator),
             )
             bench.store.write(settings, run)
     return job
@@ -127,7 +129,6 @@ def _work(bench: Bench, job: Job, progress: bool) -> Job:
 
 def _model(bench: Bench, settings: Settings, progress: bool) -> tuple["Generator", float | None]:
     from ..training.folder import MANIFEST, load_model
-    from ..training.run import train_into
 
     folder = bench.store.model(settings)
     clock = folder / "train-seconds.txt"
@@ -135,25 +136,8 @@ def _model(bench: Bench, settings: Settings, progress: bool) -> tuple["Generator
         # Checkpoints beside the folder mean that part of the time was spent by an earlier process.
         resumed = any(folder.parent.glob(f"{folder.name}.*/*/*"))
         start = time.monotonic()
-        train_into(folder, bench.corpus, bench.lexicon, settings, progress=progress)
+        bench.train(folder, settings, progress)
         if not resumed:
             write_whole(clock, f"{time.monotonic() - start:.2f}\n".encode())
     # Always from the folder: the texts are then those of `cznlg generate`, resumed or not.
     return load_model(folder), float(clock.read_bytes()) if clock.is_file() else None
-
-
-def _generate(generator: "Generator", rows: Sequence[Row]) -> Generated:
-    """An MR that the model refuses gets an empty text, which the scores then count against it."""
-    refused = set()
-    for mr in {row.mr for row in rows}:
-        try:
-            generator.validate(mr)
-        except InputError:
-            refused.add(mr)
-    stream = generator.generate_all(row.mr for row in rows if row.mr not in refused)
-    outputs = [None if row.mr in refused else next(stream)[0] for row in rows]
-    return Generated(
-        texts=[output.text if output else "" for output in outputs],
-        templates=[output.template if output else "" for output in outputs],
-        refused=outputs.count(None),
-    )

@@ -5,15 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..corpora import Corpus, Row, load_corpus
 from ..corpora.writing import write_whole
-from ..errors import InputError, located, unknown
-from ..mentions import Domain, load_lexicon
+from ..errors import InputError, unknown
+from .captions import CaptionBench
 from .config import Experiment, read_experiment
 from .curves import plot_curves
 from .jobs import Bench, pending_jobs, run_jobs
-from .scoring import score_runs
-from .store import Run, Store, training_key
+from .rows import RowBench
+from .store import Run, training_key
 from .table import Results
 
 
@@ -43,7 +42,7 @@ def run_experiment(
     if out.exists() and not out.is_dir():
         raise InputError(f"{out} is a file. Choose a folder for the experiment with --out.")
 
-    bench = _bench(experiment, out)
+    bench: Bench = (CaptionBench if experiment.captions else RowBench).of(experiment, out)
     pending = pending_jobs(experiment, bench.store)
     if pending and not train:
         raise InputError(
@@ -57,41 +56,12 @@ def run_experiment(
         variant.name: [bench.store.read(variant.settings.changed(seed=s)) for s in experiment.seeds]
         for variant in experiment.variants
     }
-    results = score_runs(experiment, bench.lexicon, bench.splits, runs)
+    results = bench.score(experiment, runs)
     # Without the byte order mark, Excel misreads UTF-8.
     write_whole(out / "results.csv", results.to_csv().encode("utf-8-sig"))
     write_whole(out / "results.md", results.to_markdown().encode())
     _write_texts_and_curves(experiment, runs, out)
     return results
-
-
-def _bench(experiment: Experiment, out: Path) -> Bench:
-    corpus = load_corpus(experiment.corpus, experiment.lang)
-    files = [*corpus.lexicons, *filter(None, [experiment.lexicon])]
-    lexicon, splits = load_lexicon(corpus.lang, files), _splits(corpus, experiment)
-    if experiment.split not in splits:
-        raise InputError(
-            f"{experiment.corpus} has no {experiment.split} split with texts to score."
-        )
-    # An MR that cannot be checked should stop the experiment now, and not after hours of training.
-    domain = Domain(lexicon)
-    for row in {row.mr: row for rows in splits.values() for row in rows}.values():
-        with located(row.where):
-            domain.groups(row.mr)
-    return Bench(corpus, lexicon, Store.of(out, corpus, files, splits), splits)
-
-
-def _splits(corpus: Corpus, experiment: Experiment) -> dict[str, tuple[Row, ...]]:
-    """The rows to generate for."""
-    splits = {}
-    for name, rows in (("dev", corpus.dev), ("test", corpus.test)):
-        wanted = name == experiment.split or f"{name}_bleu" in experiment.columns
-        if wanted and any(row.text for row in rows):
-            mrs = list(dict.fromkeys(row.mr for row in rows))
-            count = min(experiment.sample or len(mrs), len(mrs))
-            chosen = {mrs[i * len(mrs) // count] for i in range(count)}
-            splits[name] = tuple(row for row in rows if row.mr in chosen)
-    return splits
 
 
 def _write_texts_and_curves(

@@ -48,18 +48,15 @@ def score_runs(
     meteor = None if "meteor" in experiment.columns else False
     scored = score_systems(texts, split.references, groups=groups, meteor=meteor)
 
-    scores: dict[str, list[Scores]] = {name: [] for name in runs}
-    figures: dict[str, list[dict[str, float | None]]] = {name: [] for name in runs}
-    names = (name for name, each in runs.items() for _ in each)
-    for name, run, lines, result in zip(names, every, texts, scored, strict=True):
+    figures = []
+    for run, lines, result in zip(every, texts, scored, strict=True):
         # With delexicalization off, the decoder's own text is all that the measure can read.
         generated = run.splits[experiment.split]
         templates = (
             split.pick(generated.templates) if run.settings.get("delexicalize", True) else lines
         )
         check = check_outputs(domain, split.rows, lines)
-        scores[name].append(result)
-        figures[name].append(
+        figures.append(
             {metric: getattr(result, metric) for metric in (*METRICS, "bleu_by_mr")}
             | {
                 "dev_bleu": _bleu(dev, run.splits["dev"].texts) if dev else None,
@@ -67,9 +64,24 @@ def score_runs(
                 "ser": check.ser,
                 "met": 100 - 100 * (check.missing + check.wrong) / max(check.slots, 1),
                 "values_mentioned": values_mentioned(domain, split.rows, lines),
-                "train_seconds": run.train_seconds,
             }
         )
+    return tabulate(experiment, runs, scored, figures)
+
+
+def tabulate(
+    experiment: Experiment,
+    runs: Mapping[str, Sequence[Run]],
+    scored: Sequence[Scores],
+    measured: Sequence[dict[str, float | None]],
+) -> Results:
+    """`scored` and `measured` have an entry for each run, variant by variant."""
+    scores: dict[str, list[Scores]] = {name: [] for name in runs}
+    figures: dict[str, list[dict[str, float | None]]] = {name: [] for name in runs}
+    every = ((name, run) for name, each in runs.items() for run in each)
+    for (name, run), result, own in zip(every, scored, measured, strict=True):
+        scores[name].append(result)
+        figures[name].append(own | {"train_seconds": run.train_seconds})
 
     def cell(name: str, column: str) -> Cell:
         baseline, p = experiment.baseline, None

@@ -11,7 +11,6 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ..corpora import Corpus
 from ..corpora.writing import write_whole
 from ..errors import InputError
 from ..mentions.lexicon_files import packaged_lexicon, read_lexicon
@@ -27,6 +26,8 @@ class Generated(BaseModel):
     texts: list[str]
     templates: list[str]
     refused: int
+    # For captions: the labels that each had to name.
+    required: list[list[str]] = []
 
 
 class Run(BaseModel):
@@ -52,17 +53,19 @@ class Store:
 
     @classmethod
     def of(
-        cls, folder: Path, corpus: Corpus, lexicons: Iterable[Path], splits: Mapping[str, Sized]
+        cls,
+        folder: Path,
+        lang: str | None,
+        rows: list[Any],
+        lexicons: Iterable[Path],
+        splits: Mapping[str, Sized],
     ) -> "Store":
-        rows = [
-            [(str(row.mr), row.text, row.delex_text, row.analysis) for row in split]
-            for split in (corpus.train, corpus.dev, corpus.test)
-        ]
+        """`rows` is all that the corpus holds, as plain data."""
         # Like its code, cznlg's own lexicons are the instrument, and not the experiment's input.
         own = [path for path in lexicons if path != packaged_lexicon(path.stem)]
         words = [read_lexicon(path).model_dump(exclude_unset=True) for path in own]
         sizes = {name: len(each) for name, each in splits.items()}
-        return cls(folder, _digest([corpus.lang, rows, words]), sizes)
+        return cls(folder, _digest([lang, rows, words]), sizes)
 
     def model(self, settings: Settings) -> Path:
         training = settings.model_dump(exclude={*DECODING_ONLY} - {"lexicalizer"})

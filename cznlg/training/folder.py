@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -24,7 +25,7 @@ from ..models.form_model import FormModel
 from ..models.inventory import Inventory
 from ..models.network import Ensemble, Network, best_device
 from ..models.selector import Selector, SelectorShape
-from ..models.shape import Shape
+from ..models.shape import T5, Shape
 from ..models.tgen import Reranker
 from ..models.transformer import Transformer
 from ..realization.lexicalizers import FrequentForm
@@ -33,9 +34,10 @@ from ..settings import Settings
 from .examples import MAX_WORDS
 from .look_ahead import MANIFEST as MANIFEST
 
-# Format 2 adds T5 models and settings to format 1, and format 3 caption models. Each reads the
-# earlier ones as they are, and a model that needs no more is still saved in format 2.
-FORMAT, _WITHOUT_CAPTIONS = 3, 2
+# Format 2 adds T5 models and settings to format 1, and format 3 caption models and the later
+# fields of T5's shape. Each reads the earlier ones as they are.
+FORMAT = 3
+_T5_FIELDS_IN_2 = 9
 
 
 class _Pretrained(BaseModel):
@@ -115,7 +117,7 @@ def save_model(generator: Generator, folder: Path) -> None:
     tensors = {name: each.cpu().clone() for name, each in parts.state_dict().items()}
     weights = safetensors.torch.save(tensors)
     manifest = _Manifest(
-        format=FORMAT if "captions" in own else _WITHOUT_CAPTIONS,
+        format=FORMAT,
         settings=generator.settings,
         weights_sha256=hashlib.sha256(weights).hexdigest(),
         curves=generator.curves,
@@ -129,16 +131,20 @@ def save_model(generator: Generator, folder: Path) -> None:
     )
     current = _weights_file(folder, manifest)
     write_whole(current, weights)
-    write_whole(folder / MANIFEST, manifest.model_dump_json(exclude=_unused(manifest)).encode())
+    write_whole(folder / MANIFEST, _in_oldest_format(manifest))
     for file in folder.glob("weights-" + "[0-9a-f]" * 12 + ".safetensors"):
         if file != current:
             file.unlink()
 
 
-def _unused(manifest: _Manifest) -> dict[str, Any]:
-    """The keys that a reader of the manifest's format would refuse."""
-    later = {"captions": True, "pretrained": {"shape": {"t5": {"vectors"}}}}
-    return {} if manifest.captions else later
+def _in_oldest_format(manifest: _Manifest) -> bytes:
+    """A model that format 2 can describe is saved in it, so that an older cznlg opens it too."""
+    t5 = manifest.pretrained.shape.t5 if manifest.pretrained else None
+    later = fields(T5)[_T5_FIELDS_IN_2:]
+    if manifest.captions or (t5 and any(getattr(t5, f.name) != f.default for f in later)):
+        return manifest.model_dump_json().encode()
+    unknown: Any = {"captions": True, "pretrained": {"shape": {"t5": {f.name for f in later}}}}
+    return manifest.model_copy(update={"format": 2}).model_dump_json(exclude=unknown).encode()
 
 
 def load_model(folder: Path, extra: Lexicon | None = None) -> Generator:
