@@ -13,6 +13,7 @@ from cznlg.decoding.subword_guard import SubwordGuard
 from cznlg.mentions import Domain, load_lexicon
 from cznlg.mentions.lexicon_files import packaged_lexicon
 from cznlg.models.hub import from_hub
+from cznlg.models import caches
 from cznlg.models.precision import for_decoding
 from cznlg.models.pretrained import build_t5
 from cznlg.realization.subwords import Subwords
@@ -144,12 +145,15 @@ def test_each_ablation_trains_saves_and_loses_just_its_distinction(tiny, scenes,
     assert kind == "scalar" or torch.equal(first.flag_keys, last.flag_keys) == (kind == "shared")
 
 
-@pytest.mark.parametrize("beam", [2, 64])
-def test_steps_over_a_shortlist_equal_a_whole_pass_and_keep_each_inputs_tokens(tiny, beam):
+@pytest.mark.parametrize("most_copied", [0, 4096])
+def test_steps_over_a_shortlist_equal_a_whole_pass_and_keep_each_inputs_tokens(
+    tiny, most_copied, monkeypatch
+):
     whole, cut = (build_t5(preset(model=tiny["flan"]), s).eval() for s in ([], [*range(20)]))
     source = torch.tensor([[[5, 1], [40, 0], [1, 0]], [[50, 1], [1, 0], [0, 0]]])
-    steps = cut.start(source, beam, [{60, 7}, ()])
-    # More steps than the cache first has room for.
+    # The first keeps its keys where they were written, and runs out of room for them.
+    monkeypatch.setattr(caches, "_MOST_COPIED", most_copied)
+    steps = cut.start(source, 2, [{60, 7}, ()])
     text = torch.randint(3, 20, (2, 70), generator=torch.Generator().manual_seed(0))
     with torch.no_grad():
         for tokens in text.T:
@@ -242,8 +246,9 @@ def test_the_guard_refuses_another_number_but_not_the_start_of_the_right_one(wor
 
 def test_a_loop_is_cut_but_a_value_may_repeat_itself(words):
     guard = SubwordGuard(Domain(load_lexicon("en")).tracker(parse_mr("inform(count=777)")), words)
-    *written, last = tokens_of(words, "<pad> ▁is ▁the ▁dog ▁the ▁dog")
-    assert guard.loops(tuple(written), last)
+    for loop in ("<pad> ▁is ▁the ▁dog ▁the ▁dog", "<pad> ▁ 7 ▁ 7"):
+        *written, last = tokens_of(words, loop)
+        assert guard.loops(tuple(written), last)
     for fine in ("<pad> ▁the ▁dog ▁is ▁a ▁dog", "<pad> ▁ 7 7"):
         *written, last = tokens_of(words, fine)
         assert not guard.loops(tuple(written), last)

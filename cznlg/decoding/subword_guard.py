@@ -84,8 +84,9 @@ class SubwordGuard(Automaton):
         period = written[::-1].index(token) + 1
         # Letters repeat in ordinary words, and a value may repeat anything: 777 777 777.
         short = period < (_BYTES_PER_WORD if self.vocabulary.bytewise else 1)
-        repeats = written[1 - 2 * period : -period] == written[len(written) + 1 - period :]
-        return repeats and not short and token not in self.needed
+        if short or written[1 - 2 * period : -period] != written[len(written) + 1 - period :]:
+            return False
+        return self.vocabulary.text(2 * written[-period:]).lower() not in self._wanted_text
 
     def training_flags(self, tokens: Sequence[int]) -> list[bytes]:
         """The flags before the first token and after each. What is never met is never pending."""

@@ -89,7 +89,9 @@ class TextGenerator(Generator):
 
     def _rank(self, source: Source, results: Sequence[Result]) -> list[Candidate]:
         texts = [self.vocabulary.text(result.tokens) for result in results]
-        merits = [result.log_probability / (len(result.tokens) + 1) for result in results]
+        # For each word, not token: that would favour the words that a tokenizer splits.
+        sizes = [len(text.split()) or 1 for text in texts]
+        merits = [each.log_probability / size for each, size in zip(results, sizes, strict=True)]
         if results and self.settings.search in ("consensus", "panel"):
             words = [tokenize(text.lower()) for text in texts]
             merits = agreement(words, [result.weight for result in results], {})
