@@ -135,7 +135,7 @@ def test_cheap_flag_attention_equals_the_papers_formula():
 
 
 @pytest.mark.parametrize("architecture", ["mf", "tgen"])
-@pytest.mark.parametrize("beam", [2, 64])
+@pytest.mark.parametrize("beam", [2, 640])
 @torch.no_grad()
 def test_cached_steps_equal_a_whole_pass_after_reordering(architecture, beam):
     torch.manual_seed(0)
@@ -154,7 +154,7 @@ def test_cached_steps_equal_a_whole_pass_after_reordering(architecture, beam):
     torch.testing.assert_close(cached, whole[0, -1].log_softmax(-1))
 
 
-@pytest.mark.parametrize("width", [3, 20])
+@pytest.mark.parametrize("width", [3, 40])
 def test_a_stacked_ensemble_finds_what_its_members_find_one_by_one(width):
     torch.manual_seed(0)
     vocabulary = Vocabulary.of_forms(map(Word, "abcd"))
@@ -164,6 +164,7 @@ def test_a_stacked_ensemble_finds_what_its_members_find_one_by_one(width):
     domain = Domain(Lexicon(lang="en"))
     trackers = [domain.tracker(parse_mr(f"inform(x={value})")) for value in "abc"]
     source = torch.randint(1, 9, (3, 2, 5))
+    source[1, 1] = 0
     apart, together = (
         search(network, source, [Guard(each, vocabulary) for each in trackers], width)
         for network in (ensemble, stacked(ensemble))

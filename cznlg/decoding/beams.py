@@ -30,8 +30,8 @@ _Place = tuple[float, int, Hypothesis | tuple[int, Sequence[int], float]]
 
 
 class Beam:
-    def __init__(self, guard: Automaton, width: int) -> None:
-        self.guard, self.width = guard, width
+    def __init__(self, guard: Automaton, width: int, sampled: bool = False) -> None:
+        self.guard, self.width, self.sampled = guard, width, sampled
         self.live = [Hypothesis((guard.start,))]
         self.finished: list[Hypothesis] = []
         # The best rank that had to give way: every text above it is sure to have been kept.
@@ -48,7 +48,8 @@ class Beam:
         self.live = [each for each in best if each.tokens[-1] != self.guard.end]
 
     def _choose(self, ranked: Ranked, chances: Chances) -> list[Hypothesis]:
-        best, room = list(self.finished), self.width + 1
+        # One more than fits sets the cutoff, which only a sample needs.
+        best, room = list(self.finished), self.width + self.sampled
         for child in self._children(ranked):
             best.append(child)
             if not (room := room - 1):

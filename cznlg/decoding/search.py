@@ -51,7 +51,10 @@ def search(
     widest = width * (items + 1 if banks else 1)
     steps = network.start(source.to(device), widest, [guard.needed for guard in guards])
     noise = None if seed is None else torch.Generator().manual_seed(seed)
-    beams = [Banks(g, width, banks == "constrained") if banks else Beam(g, width) for g in guards]
+    beams = [
+        Banks(guard, width, banks == "constrained") if banks else Beam(guard, width, bool(noise))
+        for guard in guards
+    ]
     active, kept = beams, None
     while active:
         size = max(len(beam.live) for beam in active)

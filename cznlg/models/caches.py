@@ -1,5 +1,6 @@
 """The keys and values that a beam's hypotheses have written so far."""
 
+import warnings
 from typing import Protocol
 
 import torch
@@ -9,9 +10,11 @@ from torch.nn import functional as F
 from .attention import Mix, mix_with
 from .shape import Shape
 
-# Sharing costs attention work that grows with the square of the beam, and spares all copying.
-_WIDEST_SHARED = 12
-_SLOTS = 64
+# Up to this many numbers in a step's new keys, copying takes less time than keeping accounts.
+_MOST_COPIED = 4096
+
+with warnings.catch_warnings(action="ignore"):
+    torch.zeros(1, 1).to_sparse_csr()  # The first one in a process warns that the layout is new.
 
 
 class Cache(Protocol):
@@ -22,57 +25,72 @@ class Cache(Protocol):
     def select(self, inputs: Tensor, parents: Tensor) -> None: ...
 
 
-def cache_for(shape: Shape, beam: int) -> Cache:
-    return _Shared(shape) if beam <= _WIDEST_SHARED else _Copied(shape)
+def cache_for(shape: Shape, inputs: int, beam: int, device: torch.device) -> Cache:
+    if device.type == "cpu" and inputs * beam * shape.inner_width > _MOST_COPIED:
+        return _Shared(shape, inputs, beam)
+    return _Copied(shape)
 
 
 class _Shared:
-    """A pool of slots for each input, of which a hypothesis sees those of its ancestors.
+    """Keys and values stay where they were written, and a hypothesis reads only its ancestors'.
 
-    A slot that no hypothesis sees any longer is used again, so few more than one text's are read.
+    Each input has a pool of slots. One that no hypothesis reads any longer is used again.
     """
 
-    def __init__(self, shape: Shape) -> None:
-        self.shape, self.used = shape, 0
-        self.stored: dict[int, Tensor] = {}  # [inputs, 2 * heads, slots, head width]
-        self.seen = torch.empty(0)  # [inputs, beam, slots]
-        self.written = torch.empty(0)  # [inputs, slots]: the step that filled each
+    def __init__(self, shape: Shape, inputs: int, beam: int) -> None:
+        # Memory that is never written costs nothing, so there is room to spare.
+        self.shape, self.inputs, self.slots, self.used = shape, inputs, 32 * beam, 0
+        # For each layer [slots * inputs, 2 * heads * head width], with the batch's first inputs.
+        size = (self.slots * inputs, 2 * shape.inner_width)
+        self.stored = [torch.empty(size) for _ in range(shape.decoder_layers)]
+        self.pools = torch.arange(inputs)[:, None, None]
+        self.paths = torch.empty(inputs, 1, 0, dtype=torch.long)  # [inputs, beam, steps] of slots
 
     def mixes(self, inputs: int, beam: int, bias: Tensor) -> list[Mix]:
-        heads = self.shape.heads
-        if not self.used:
-            self.seen = bias.new_zeros(inputs, beam, _SLOTS, dtype=torch.bool)
-            self.written = bias.new_zeros(inputs, _SLOTS, dtype=torch.long)
-        while self.used + beam > self.seen.shape[-1]:
-            self.seen, self.written = (F.pad(x, (0, _SLOTS)) for x in (self.seen, self.written))
-            self.stored = {i: F.pad(x, (0, 0, 0, _SLOTS)) for i, x in self.stored.items()}
-        free = self.seen.any(1).argsort(stable=True)[:, :beam]
-        self.used = used = max(self.used, int(free.max()) + 1)
-        self.seen.scatter_(2, free[..., None], True)
-        self.written.scatter_(1, free, bias.shape[-1] - 1)
-        biases = bias[0, :, 0, self.written[:, None, :used]].transpose(0, 1)
-        attend = mix_with(self.shape, biases.where(self.seen[:, None, :, :used], -torch.inf))
-        slots = self.seen.shape[-1]
-        starts = torch.arange(0, inputs * 2 * heads * slots, slots, device=free.device)
-        rows = (starts.view(inputs, 1, -1) + free[..., None]).flatten()
+        heads, width, steps = self.shape.heads, self.shape.head_width, bias.shape[-1]
+        free = self._free(beam)[..., None]
+        self.paths = torch.cat([self.paths.expand(-1, beam, -1), free], -1)
+        rows = (free * self.inputs + self.pools).flatten()
+        # A sparse matrix with a row for each hypothesis and head, and a column for each key.
+        slots, order = self.paths.sort()
+        first = (slots * self.inputs + self.pools) * (2 * heads)
+        columns = (first[:, :, None] + torch.arange(heads)[:, None]).flatten()
+        starts = torch.arange(0, len(columns) + 1, steps)
+        biases = bias[:, :, 0].expand(inputs, beam, heads, -1)
+        biases = biases.gather(-1, order[:, :, None].expand_as(biases)).flatten()
+        size = (len(starts) - 1, self.slots * self.inputs * 2 * heads)
+        read = torch.sparse_csr_tensor(starts, columns, biases, size, check_invariants=False)
+        scale, starts = 1.0 if self.shape.t5 else width**-0.5, starts[:-1]
 
-        def layer(i: int) -> Mix:
+        def layer(stored: Tensor) -> Mix:
             def mix(q: Tensor, kv: Tensor) -> Tensor:
-                if i not in self.stored:
-                    self.stored[i] = kv.new_zeros(inputs, 2 * heads, slots, kv.shape[-1])
-                new = kv.transpose(1, 2).flatten(0, 2)
-                self.stored[i].flatten(0, 2).index_copy_(0, rows, new)
-                return attend(q, self.stored[i][:, :, :used])
+                stored.index_copy_(0, rows, kv.transpose(1, 2).reshape(len(rows), -1))
+                queries, keys = q.transpose(1, 2).reshape(-1, width), stored.view(-1, width)
+                scores = torch.sparse.sampled_addmm(read, queries, keys.T, alpha=scale).values()
+                weights = scores.view(-1, steps).softmax(-1).view(-1)
+                mixed = F.embedding_bag(
+                    columns, keys[heads:], starts, mode="sum", per_sample_weights=weights
+                )
+                return mixed.view(inputs, beam, heads, width).transpose(1, 2)
 
             return mix
 
-        return [layer(i) for i in range(self.shape.decoder_layers)]
+        return [layer(stored) for stored in self.stored]
 
     def select(self, inputs: Tensor, parents: Tensor) -> None:
-        if len(inputs) < len(self.seen):
-            self.stored = {i: each.index_select(0, inputs) for i, each in self.stored.items()}
-            self.written = self.written[inputs]
-        self.seen = self.seen[inputs[:, None], parents]
+        self.paths, self.pools = self.paths[inputs[:, None], parents], self.pools[inputs]
+
+    def _free(self, count: int) -> Tensor:
+        """Each input's first free slots."""
+        taken = torch.zeros(len(self.paths), self.used + count, dtype=torch.bool)
+        free = taken.scatter_(1, self.paths.flatten(1), True).argsort(stable=True)[:, :count]
+        self.used = max(self.used, int(free.max()) + 1)
+        if self.used > self.slots:
+            self.slots = 2 * self.used
+            for i, old in enumerate(self.stored):
+                self.stored[i] = old.new_empty(self.slots * self.inputs, old.shape[1])
+                self.stored[i][: len(old)] = old
+        return free
 
 
 class _Copied:

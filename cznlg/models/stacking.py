@@ -5,10 +5,13 @@ Networks this small spend their time on calls, not on arithmetic, and this makes
 
 import copy
 from collections.abc import Collection, Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
+from .attention import FLAGS, Pair
 from .network import Ensemble, Network, Steps, mean_of
 from .transformer import NORM_BEFORE, Memory, Transformer, TransformerSteps
 
@@ -42,6 +45,45 @@ class _Linear(nn.Module):
         return torch.baddbmm(self.bias, rows, self.weight).view(*x.shape[:2], -1)
 
 
+class _Cross(nn.Module):
+    """Cross-attention whose query and output products are done once, on the keys and values.
+
+    An MR has so few items that each can have a key and a value for every flag, of which a
+    hypothesis sees one.
+    """
+
+    def __init__(self, query: Any, out: Any, heads: int) -> None:
+        super().__init__()
+        self.heads = heads
+        # The query's bias is a last row. [members, 1, heads, ...], to meet the inputs' keys.
+        weight = torch.cat([query.weight, query.bias], 1)
+        self.query = weight.unflatten(-1, (heads, -1)).transpose(1, 2)[:, None]
+        self.out, self.bias = out.weight.unflatten(1, (heads, -1))[:, None], out.bias[:, None]
+        self.only = torch.eye(FLAGS, device=weight.device).log()
+
+    def fold(self, keys: Tensor, values: Tensor, mask: Tensor) -> Pair:
+        """[batch, width + 1, heads * items * flags] and [batch, heads * items * flags, width]"""
+        keys, values = (
+            (each[:, :, :-FLAGS, None] + each[:, :, None, -FLAGS:])
+            .flatten(2, 3)
+            .unflatten(0, (len(self.out), -1))
+            for each in (keys.mT, values)
+        )
+        keys = (self.query @ keys.mT).flatten(0, 1)
+        keys[:, :, -1:] += mask.repeat_interleave(FLAGS, -1)
+        # Each head's weights sum to 1, so each carries a share of the bias.
+        values = (values @ self.out).flatten(2, 3) + self.bias / self.heads
+        return keys.transpose(1, 2).flatten(2), values.flatten(0, 1)
+
+    def forward(self, x: Tensor, memory: Pair, mask: Tensor, flags: Tensor) -> Tensor:
+        keys, values = memory
+        batch, queries, width = x.shape
+        scores = torch.baddbmm(keys[:, width:], x, keys[:, :width])
+        seen = F.embedding(flags, self.only).view(batch, queries, 1, -1)
+        weights = scores.view(batch, queries, self.heads, -1).add_(seen).softmax(-1)
+        return weights.view(batch, queries, -1).bmm(values)
+
+
 class _Stack(Network):
     @torch.no_grad()
     def __init__(self, members: Sequence[Transformer]) -> None:
@@ -57,6 +99,9 @@ class _Stack(Network):
                 ]
                 norms = [each.norms[NORM_BEFORE[name]] for each in own if name in NORM_BEFORE]
                 layer.set_submodule(name, _Linear(parts, norms))
+            if self.model.shape.flags:
+                products = (layer.cross.get_submodule(name) for name in ("query", "out"))
+                layer.set_submodule("cross", _Cross(*products, self.model.shape.heads))
             layer.norms = nn.ModuleList([bare] * 3)
         outputs = [member.output_layer() for member in members]
         self.model.output = _Linear(outputs, [member.decoder_norm for member in members])
@@ -67,8 +112,12 @@ class _Stack(Network):
         memories = [member.encode(source) for member in self.members]
         layers = zip(*(each.pairs for each in memories), strict=True)
         pairs = [(torch.cat([k for k, _ in own]), torch.cat([v for _, v in own])) for own in layers]
-        memory = Memory(pairs, torch.cat([each.mask for each in memories]), None)
-        return _StackSteps(TransformerSteps(self.model, memory, beam), len(self.members))
+        mask = torch.cat([each.mask for each in memories])
+        for i, layer in enumerate(self.model.decoder):
+            if isinstance(cross := layer.get_submodule("cross"), _Cross):
+                pairs[i] = cross.fold(*pairs[i], mask)
+        steps = TransformerSteps(self.model, Memory(pairs, mask, None), beam)
+        return steps if len(self.members) == 1 else _StackSteps(steps, len(self.members))
 
 
 _LINEARS = (*NORM_BEFORE, "attend.out", "cross.out", "feed.2")
@@ -83,11 +132,11 @@ class _StackSteps:
 
     def step(self, tokens: Tensor, flags: Tensor) -> Tensor:
         own = tokens + self.numbers[..., None] * self.steps.model.shape.tokens
-        each = self.steps.step(own.flatten(0, 1), flags.repeat(self.members, 1, 1))
-        return each if self.members == 1 else mean_of(each.view(self.members, *tokens.shape, -1))
+        each = self.steps.step(own.flatten(0, 1), torch.cat([flags] * self.members))
+        return mean_of(each.view(self.members, *tokens.shape, -1))
 
     def select(self, inputs: Tensor, parents: Tensor) -> None:
         count = len(self.steps.memory.mask) // self.members
         self.steps.select(
-            (inputs + self.numbers * count).flatten(), parents.repeat(self.members, 1)
+            (inputs + self.numbers * count).flatten(), torch.cat([parents] * self.members)
         )

@@ -173,7 +173,8 @@ class Transformer(Network):
 class TransformerSteps:
     def __init__(self, model: Transformer, memory: Memory, beam: int) -> None:
         self.model, self.memory = model, memory
-        self.cache, self.length = cache_for(model.shape, beam), 0
+        self.cache = cache_for(model.shape, len(memory.mask), beam, memory.mask.device)
+        self.length = 0
         self.tokens: Tensor | None = None
 
     def admit(self, own: Tensor) -> None:
