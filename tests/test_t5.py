@@ -96,12 +96,12 @@ def test_cores_that_divide_a_batch_write_what_one_core_does(trained):
         f"{a}#{b}" for a in ("dog", "cat", "artist", "fox") for b in ("run", "sit", "wash", "eat")
     ]
     cores, texts = torch.get_num_threads(), []
-    for count in (1, 2):
+    for count, beam in ((1, 1), (2, 1), (1, 20), (2, 20)):  # Halves of a batch; two batches.
         torch.set_num_threads(count)
-        texts.append([each[0].text for each in cznlg.load(trained[0], beam=1).generate_all(mrs)])
+        texts.append([each[0].text for each in cznlg.load(trained[0], beam=beam).generate_all(mrs)])
         assert torch.get_num_threads() == count
     torch.set_num_threads(cores)
-    assert texts[0] == texts[1]
+    assert texts[::2] == texts[1::2]
 
 
 def test_byt5_trains_on_czech_and_inflected_values_count(tiny, tmp_path):

@@ -22,6 +22,7 @@ from ..realization.realizer import Realized, Realizer
 from ..realization.sources import Source
 from ..settings import Settings
 from ..text import placeholder
+from ..workers import threads
 from .automaton import Automaton
 from .outputs import Output, joined, output_of
 from .ranking import Candidate, drawn
@@ -32,6 +33,8 @@ _CACHED_SOURCES = 4096
 MAX_ALTERNATIVES = 100
 # Constrained beam search has a beam for each subset of the constraints.
 _MOST_SUBSETS = 1 << 8
+# Further threads would only wait for their turn at Python.
+_MOST_THREADS = 4
 
 
 def check_count(n: int) -> None:
@@ -101,8 +104,7 @@ class Generator:
             found = self.candidates(sources, n)
         else:
             found = {source: decoded.get(source, []) for source in dict.fromkeys(sources)}
-            for batch in self.search_batches([s for s in found if s not in decoded], n):
-                found.update(zip(batch, self.decode(batch, n), strict=True))
+            found.update(self._decode_all([s for s in found if s not in decoded], n))
         ranked = map(found.__getitem__, sources)
         for each in parts:
             outputs = [self.finish(part, next(ranked), n, chooser) for part in each]
@@ -125,9 +127,8 @@ class Generator:
         found = {source: self._decoded.get((source, key)) for source in dict.fromkeys(sources)}
         if len(self._decoded) > _CACHED_SOURCES:
             self._decoded.clear()
-        for batch in self.search_batches([s for s, known in found.items() if known is None], n):
-            for source, ranked in zip(batch, self.decode(batch, n), strict=True):
-                found[source] = self._decoded[source, key] = ranked
+        for source, ranked in self._decode_all([s for s in found if found[s] is None], n).items():
+            found[source] = self._decoded[source, key] = ranked
         return {source: each or [] for source, each in found.items()}
 
     def search_batches(self, sources: Iterable[Source], n: int = 1) -> list[list[Source]]:
@@ -154,6 +155,17 @@ class Generator:
             "dictionary": self.domain.inflector.morphology.dictionary_name,
             "version of cznlg": version("cznlg"),
         }
+
+    def _decode_all(self, sources: Sequence[Source], n: int) -> dict[Source, list[Candidate]]:
+        """Batches side by side gain more from several cores than one batch's products do."""
+        batches, cores = self.search_batches(sources, n), torch.get_num_threads()
+        count = min(len(batches), cores, _MOST_THREADS)
+        if count < 2 or self.decoder.device.type != "cpu":
+            ranked = [self.decode(batch, n) for batch in batches]
+        else:
+            with threads(count, cores // count) as pool:
+                ranked = list(pool.map(self.decode, batches, itertools.repeat(n)))
+        return dict(zip(itertools.chain(*batches), itertools.chain(*ranked), strict=True))
 
     def _width(self, n: int) -> int:
         # Several templates may finish as one text, so alternatives need room to spare.
