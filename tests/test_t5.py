@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 import torch
@@ -12,8 +15,8 @@ from cznlg.decoding.automaton import FORBIDDEN
 from cznlg.decoding.subword_guard import SubwordGuard
 from cznlg.mentions import Domain, load_lexicon
 from cznlg.mentions.lexicon_files import packaged_lexicon
-from cznlg.models.hub import from_hub
 from cznlg.models import caches
+from cznlg.models.hub import from_hub
 from cznlg.models.precision import for_decoding
 from cznlg.models.pretrained import build_t5
 from cznlg.realization.subwords import Subwords
@@ -180,6 +183,14 @@ def test_fewer_bits_change_little_and_no_text_depends_on_its_batch(tiny, kind, p
         alone = fast(*(each[:1] for each in arguments))
     assert (rough - exact).norm() < 0.08 * exact.norm()
     assert (alone - rough[:1]).norm() < 0.1 * (rough - exact)[:1].norm()
+
+
+def test_int8_products_leave_no_telemetry_behind(tmp_path):
+    program = "import torch; from cznlg.models.int8 import Int8; Int8(torch.eye(8))(torch.eye(8))"
+    # A bare environment, as ONNX Runtime also keeps quiet where it sees that it runs in CI.
+    bare = {"HOME": str(tmp_path), "SYSTEMROOT": os.environ.get("SYSTEMROOT", "")}
+    subprocess.run([sys.executable, "-c", program], env=bare, check=True)
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("frozen", [False, True])

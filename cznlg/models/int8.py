@@ -3,8 +3,10 @@
 For the few rows of one input's beam, that is several times as fast as torch's own int8 product.
 """
 
+import os
+from typing import Any
+
 import numpy as np
-import onnxruntime
 import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
@@ -51,7 +53,12 @@ class Int8(nn.Module):
         return torch.from_numpy(self.session.run(["y"], {"x": x.numpy()})[0])
 
 
-def _session(model: bytes) -> onnxruntime.InferenceSession:
+def _session(model: bytes) -> Any:
+    # Its official builds report to Microsoft unless told not to, and read this as they load.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     # The calling thread does the work, which lets threads share a session and a process fork.
     options.intra_op_num_threads = 1
