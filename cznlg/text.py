@@ -26,12 +26,24 @@ _TOKEN = re.compile(
 
 def normalize(text: str) -> str:
     """Compose accents and collapse white space."""
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    text = unicodedata.normalize("NFC", text)
+    # The plain space is the only white space that counts as printable.
+    return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def tokenize(text: str) -> list[str]:
     """Split a text or a template into words, numbers, placeholders and punctuation."""
-    return _TOKEN.findall(unicodedata.normalize("NFC", text))
+    text = unicodedata.normalize("NFC", text)
+    if " -" in text or " '" in text:  # only these tokens depend on what is before a space
+        return _TOKEN.findall(text)
+    # Most words stand between spaces, and splitting takes a third of the pattern's time.
+    tokens: list[str] = []
+    for chunk in text.split():
+        if chunk.isalpha():
+            tokens.append(chunk)
+        else:
+            tokens += _TOKEN.findall(chunk)
+    return tokens
 
 
 def token_spans(text: str) -> list[tuple[int, int]]:

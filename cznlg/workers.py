@@ -11,8 +11,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING, Any, TypeVar
+from contextlib import closing, contextmanager, suppress
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from .errors import InputError
 from .team import ALONE, Team
@@ -48,6 +48,53 @@ def threads(count: int, each: int = 1) -> Iterator[ThreadPoolExecutor]:
     finally:
         pool.shutdown(cancel_futures=True)
         torch.set_num_threads(cores)
+
+
+@contextmanager
+def beside(function: Callable[[], R], fork: bool) -> Iterator[Callable[[], R]]:
+    """What gives a function's result. With `fork`, another process works it out meanwhile."""
+    if not fork or sys.platform != "linux":
+        yield function
+        return
+    context = multiprocessing.get_context("fork")
+    ours, theirs = context.Pipe(duplex=False)
+
+    def work() -> None:
+        _settle()
+        # The parent meets any fault for itself, and reports it.
+        with suppress(Exception):
+            theirs.send(function())
+        os._exit(0)  # freeing what it loaded would only take time
+
+    def result() -> R:
+        try:
+            return cast(R, ours.recv())
+        except EOFError:
+            return function()
+
+    process = context.Process(target=work, daemon=True)
+    with ours:
+        with theirs:
+            process.start()
+        try:
+            yield result
+        finally:
+            process.kill()
+            process.join()
+
+
+@contextmanager
+def seldom_collected() -> Iterator[None]:
+    """For work that makes many small objects and hardly any cycles.
+
+    Python looks for cycles after every 700 new objects, which is a quarter of a long file's time.
+    """
+    before = gc.get_threshold()
+    gc.set_threshold(before[0] and max(before[0], 100_000))
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 def in_order(
@@ -101,6 +148,11 @@ def _mapped(
 def _start(function: Callable[[Any], Any]) -> None:
     global _function
     _function = function
+    _settle()
+
+
+def _settle() -> None:
+    """What a forked process does first."""
     # The collector would otherwise touch, and so copy, all that is shared with the parent.
     gc.freeze()
     # Ctrl-C reaches the parent too, which is the one to report it.

@@ -5,16 +5,18 @@ import pickle
 import random
 import subprocess
 import sys
+import unicodedata
 
 import pytest
 from many_mrs import MODEL
 
 import cznlg
 from cznlg.corpora import load_corpus
+from cznlg.evaluation import report
 from cznlg.meaning import acts, notation
 from cznlg.meaning.scanning import Scanner
 from cznlg.mentions import Domain, State, Tracker, load_lexicon
-from cznlg.text import normalize, tokenize
+from cznlg.text import normalize, token_spans, tokenize
 from cznlg.workers import default_workers
 
 
@@ -101,3 +103,51 @@ def test_a_command_line_gets_the_dictionary_s_forms_without_loading_it(shared):
     command = [sys.executable, "-c", code, "generate", MODEL, mr, "--json"]
     reply, loaded = subprocess.check_output(command, env=settings, text=True).splitlines()
     assert "ve Vysočanech" in reply and '"source": "dictionary"' in reply and loaded == "0"
+
+
+def test_splitting_at_spaces_gives_the_pattern_s_tokens():
+    pick = random.Random(0).choices
+    bits = ("a", "Žď", "X-a", "3", "-s", "'s", "ly", *"  \t\u00a0.,:-'’_²\u0301")
+    for _ in range(5000):
+        text = "".join(pick(bits, k=6))
+        composed = unicodedata.normalize("NFC", text)
+        assert tokenize(text) == [composed[start:end] for start, end in token_spans(composed)]
+        assert normalize(text) == " ".join(composed.split())
+
+
+NAMES = (
+    *("Lev", "Dům U Kamene", "Kámen", "Čest", "Frýdek-Místek", "Nové Město na Moravě 12/3"),
+    *("Místo", "Tři růže", "Můj dům", "McDonald's", "Sv. Anna", "Pavel Němec", "Karlín", "iPub"),
+)
+
+
+@pytest.mark.parametrize("slot", ["name", "area", "undescribed", "phone"])
+def test_a_value_that_is_inflected_on_demand_is_found_in_all_its_forms(slot):
+    domain, pick = Domain(load_lexicon("cs")), random.Random(0).choice
+    for name in NAMES:
+        mr = cznlg.parse_mr(f'inform({slot}="{name}",count=17)')
+        for form in domain.value_phrases(slot, name):
+            other = pick(domain.value_phrases(slot, pick(NAMES)))
+            for text in (f"{form} má 17.", f"Karel a {other}, {form}", f"{form} ne {form}".lower()):
+                whole = domain.tracker(mr, text.islower()).read(tokenize(text))
+                assert domain.read(mr, text) == whole, text
+
+
+def test_names_that_the_rules_account_for_are_checked_without_the_dictionary(tmp_path, monkeypatch):
+    (tmp_path / "damaged.dict").write_bytes(b"")
+    monkeypatch.setenv("CZNLG_MORPHODITA", str(tmp_path / "damaged.dict"))
+    mr = cznlg.parse_mr("inform(name=Kropenatka,area=Vysočany)")
+    assert Domain(load_lexicon("cs")).read(mr, "Kropenatka je ve Vysočanech.").ok
+
+
+def test_the_notes_on_a_corpus_are_the_same_from_another_process(tmp_path, monkeypatch):
+    monkeypatch.setattr(report, "_LONG", 0)
+    for split in ("train", "test"):
+        (tmp_path / f"{split}.csv").write_text("mr,text\n" + "inform(name=Krč),Je to Krč.\n" * 2)
+    alone, beside = (
+        cznlg.check_slots(tmp_path / "train.csv", lang="cs", workers=n) for n in (1, 2)
+    )
+    assert alone == beside and alone.duplicates and alone.shared_mrs
+    (tmp_path / "test.csv").write_text("mr,text\ninform(name=,Krč.\n")
+    with pytest.raises(cznlg.InputError, match=r"test\.csv, row 1"):
+        cznlg.check_slots(tmp_path / "train.csv", lang="cs", workers=2)

@@ -22,9 +22,10 @@ from ..corpora.files import STDIN, source_name
 from ..corpora.resuming import Resumable, resumable
 from ..corpora.streams import Batch, batches_of
 from ..errors import InputError
+from ..meaning import MR
 from ..realization.sources import Source
 from ..team import ALONE, Team
-from ..workers import in_order
+from ..workers import in_order, seldom_collected
 from .generator import MRS_IN_BATCH, Generator, check_count
 from .outputs import Output, reply_of
 from .ranking import Candidate
@@ -65,16 +66,25 @@ def lines_for(
     decoded: Mapping[Source, list[Candidate]] | None = None,
 ) -> Written:
     """The lines for the batch with this index. Sources that are not `decoded` are decoded anew."""
-    mrs, lines, failures = [row.mr for row in rows], [], []
-    results = generator.generate_batch(mrs, options.n_best, options.seed, index, decoded or {})
-    for row in rows:
-        try:
-            outputs = next(results)
-        except InputError as error:
-            raise InputError(f"{_where(row)}: {error}") from error
-        lines.append(options.lines(outputs, generator.settings.guard))
-        if not outputs[0].ok:
-            failures.append(f"Failed: {_where(row)}: {', '.join(outputs[0].problems)}")
+    # Unless texts are drawn at random, equal MRs have equal lines.
+    keys = [row.mr for row in rows] if options.seed is None else range(len(rows))
+    mrs = {key: row.mr for key, row in zip(keys, rows, strict=True)}
+    results = generator.generate_batch(
+        [*mrs.values()], options.n_best, options.seed, index, decoded or {}
+    )
+    done: dict[object, tuple[str, Output]] = {}
+    lines, failures = [], []
+    for key, row in zip(keys, rows, strict=True):
+        if key not in done:
+            try:
+                outputs = next(results)
+            except InputError as error:
+                raise InputError(f"{_where(row)}: {error}") from error
+            done[key] = options.lines(outputs, generator.settings.guard), outputs[0]
+        text, best = done[key]
+        lines.append(text)
+        if not best.ok:
+            failures.append(f"Failed: {_where(row)}: {', '.join(best.problems)}")
     return Written("".join(lines), failures)
 
 
@@ -91,15 +101,19 @@ def print_rows(generator: Generator, rows: Sequence[Row], options: Options) -> i
 def sources_of(generator: Generator, rows: Iterable[Row]) -> list[Source]:
     """The distinct sources of the rows. Raises InputError for one that the model cannot say."""
     found: dict[Source, None] = {}
+    firsts: dict[MR, Row] = {}
     for row in rows:
+        firsts.setdefault(row.mr, row)
+    for mr, row in firsts.items():
         try:
-            for source in generator.validate(row.mr):
+            for source in generator.validate(mr):
                 found[source] = None
         except InputError as error:
             raise InputError(f"{_where(row)}: {error}") from error
     return [*found]
 
 
+@seldom_collected()
 def generate_file(
     generator: Generator,
     file: str | Path,

@@ -145,10 +145,11 @@ def unlisted_forms(
     domain: Domain, reading: Reading, tokens: Sequence[str]
 ) -> list[tuple[str, str, str]]:
     found = []
-    for mention in reading.mentions:
-        said = mention.constraint
-        if listed := _listed_keys(domain, said.slot, said.value):
-            text = " ".join(tokens[mention.start : mention.end])
+    slots = domain.lexicon.slots
+    for said, start, end in reading.mentions:
+        has_list = said.slot in slots and slots[said.slot].forms
+        if has_list and (listed := _listed_keys(domain, said.slot, said.value)):
+            text = " ".join(tokens[start:end])
             if form_key(text) not in listed:
                 found.append((said.slot, said.value, text))
     for said in reading.missing:

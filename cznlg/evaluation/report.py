@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from ..corpora import Row, read_outputs, read_rows, sibling_splits, written_in
 from ..mentions import Domain
+from ..workers import beside, seldom_collected
 from .consistency import LikelyForm, SharedMR, duplicates, forms_in, shared_mrs, unlisted_forms
 from .slots import Finding, SlotReport, check_outputs, domain_for
 
 _LISTED = 8
+# The rows from which it pays to make the notes on a corpus in a process of their own.
+_LONG = 10_000
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,11 @@ class Report:
         totals = ("slots", "missing", "added", "wrong", "ser", "placeholders", "placeholder_ser")
         return {name: getattr(check, name) for name in totals} | {
             "rows": len(self.rows),
-            "findings": [asdict(finding) for finding in check.findings],
+            "findings": [
+                # asdict would take a tenth of the whole check's time.
+                {"row": f.row, "slot": f.slot, "kind": f.kind, "value": f.value, "text": f.text}
+                for f in check.findings
+            ],
             "unchecked": dict(check.unchecked),
             "likely_forms": [asdict(form) for form in self.likely_forms],
             "duplicates": self.duplicates,
@@ -50,10 +58,11 @@ class Report:
         by_row: dict[int, list[Finding]] = {}
         for finding in self.check.findings:
             by_row.setdefault(finding.row, []).append(finding)
+        shown = cache(str)  # an MR has several texts
         for row, text in zip(self.rows, self.texts, strict=True):
             if row.number in by_row:
                 yield f"Row {row.number}: " + "; ".join(map(str, by_row[row.number]))
-                yield f"  {row.mr}\n  {text}\n"
+                yield f"  {shown(row.mr)}\n  {text}\n"
 
     def notes(self) -> Iterator[str]:
         for form in self.likely_forms:
@@ -84,6 +93,7 @@ def _rows(numbers: Sequence[int]) -> str:
     return f"row {shown}" if len(numbers) == 1 else f"rows {shown}"
 
 
+@seldom_collected()
 def check_slots(
     file: str | Path,
     outputs: str | Path | None = None,
@@ -104,18 +114,15 @@ def check_slots(
         check = check_outputs(domain, firsts, given.texts, workers)
         return Report(check, firsts, given.texts, domain=domain)
     domain, texts = domain_for(file, rows, lang, lexicon), [row.text for row in rows]
-    others = {
-        split: read_rows(path, need_text=False, lang=lang)
-        for split, path in sibling_splits(file).items()
-        if path != Path(file)
-    }
-    check = check_outputs(domain, rows, texts, workers, unlisted_forms)
-    return Report(
-        check,
-        rows,
-        texts,
-        forms_in(check),
-        duplicates(rows),
-        shared_mrs(domain, rows, others),
-        domain,
-    )
+
+    def notes() -> tuple[list[list[int]], list[SharedMR]]:
+        others = {
+            split: read_rows(path, need_text=False, lang=lang)
+            for split, path in sibling_splits(file).items()
+            if path != Path(file)
+        }
+        return duplicates(rows), shared_mrs(domain, rows, others)
+
+    with beside(notes, workers > 1 and len(rows) > _LONG) as noted:
+        check = check_outputs(domain, rows, texts, workers, unlisted_forms)
+        return Report(check, rows, texts, forms_in(check), *noted(), domain)

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -11,11 +12,12 @@ from ..corpora import Row, recognise
 from ..errors import InputError, located
 from ..meaning import MR
 from ..mentions import Constraint, Domain, Reading, load_lexicon
+from ..mentions.detectors import needs_words
 from ..realization.delexicalize import delexicalize_mr, is_delexicalized, value_spans
-from ..text import NUMBER, PLACEHOLDER, check_length, tokenize, without_cases
+from ..text import CACHED, MAX_TEXT, NUMBER, PLACEHOLDER, check_length, tokenize, without_cases
 from ..workers import in_order
 
-_TEXTS_IN_BATCH = 2000
+_TEXTS_IN_BATCH = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,23 +92,32 @@ def domain_for(
     with located(str(path) if not (lang or files) else ""):
         merged = load_lexicon(lang or (known.lang if known else None), files)
     chunks: set[str] = set()
-    for text in {*texts, *(row.text for row in rows)}:
-        chunks.update(text.split())
+    if any(map(needs_words, (merged.slot(""), *merged.slots.values()))):
+        for text in {*texts, *(row.text for row in rows)}:
+            chunks.update(text.split())
     return Domain(merged, tokenize(" ".join(chunks)))
 
 
 FormFinder = Callable[[Domain, Reading, Sequence[str]], list[tuple[str, str, str]]]
 
 
-class _Checked(NamedTuple):
-    """What the check makes of an MR and a text, in whichever rows they are."""
+# What the check makes of an MR and a text, in whichever rows they are: its findings (without their
+# row), checked and unchecked items, placeholders and their errors, and forms. Plain tuples are the
+# quickest to send from a worker.
+_Items = tuple[tuple[str, str, bool], ...]
+_Checked = tuple[
+    list[tuple[str, str, str, str]], _Items, tuple[str, ...], int, int, list[tuple[str, str, str]]
+]
 
-    findings: list[Finding]
-    checked: list[tuple[str, str, bool]]
-    unchecked: list[str]
-    placeholders: int
-    placeholder_errors: int
-    forms: list[tuple[str, str, str]]
+
+class _Asked(NamedTuple):
+    """What an MR asks of each of its texts."""
+
+    checked: _Items
+    unchecked: tuple[str, ...]
+    # The sorted slots that a template would have a placeholder for, and any that it might.
+    placeholders: list[str]
+    replaceable: set[str]
 
 
 def check_outputs(
@@ -119,18 +130,16 @@ def check_outputs(
     """Check one text for each row. A text with placeholders is checked as a template."""
     if len(rows) != len(texts):
         raise InputError(f"There are {len(texts)} texts for {len(rows)} MRs.")
-    seen: dict[tuple[MR, str], int] = {}
-    first_of = [seen.setdefault((row.mr, texts[i]), i) for i, row in enumerate(rows)]
     # An MR's texts are checked together, so that it is compiled once however long the file is.
-    by_mr: dict[MR, list[int]] = {}
-    for (mr, _), first in seen.items():
-        by_mr.setdefault(mr, []).append(first)
-    firsts = [*chain.from_iterable(by_mr.values())]
+    by_mr: dict[MR, dict[str, int]] = {}
+    first_of = [by_mr.setdefault(row.mr, {}).setdefault(texts[i], i) for i, row in enumerate(rows)]
+    firsts = [*chain.from_iterable(map(dict.values, by_mr.values()))]
 
     def check(start: int) -> list[_Checked]:
         results = []
         for i in firsts[start : start + _TEXTS_IN_BATCH]:
-            check_length(texts[i], rows[i].where)
+            if len(texts[i]) > MAX_TEXT:
+                check_length(texts[i], rows[i].where)
             try:
                 results.append(_check_text(domain, rows[i].mr, texts[i], find_forms))
             except InputError as error:
@@ -143,7 +152,7 @@ def check_outputs(
     for row, first in zip(rows, first_of, strict=True):
         findings, checked, unchecked, placeholders, errors, forms = results[first]
         for finding in findings:
-            report.findings.append(replace(finding, row=row.number))
+            report.findings.append(Finding(row.number, *finding))
         report.checked += checked
         for slot in unchecked:
             report.unchecked[slot] += 1
@@ -157,48 +166,60 @@ def check_outputs(
 def _check_text(domain: Domain, mr: MR, text: str, find_forms: FormFinder | None) -> _Checked:
     text = without_cases(text)
     tokens = tokenize(text)
-    if "X-" in text:
+    if is_template := "X-" in text:
         mr = delexicalize_mr(domain, mr, tokens)
-    tracker = domain.tracker_for(mr, text)
-    reading = tracker.read(tokens)
-    findings = findings_of(reading) if reading.missing or reading.faults else []
-    failed = {(each.slot, each.value) for each in findings if each.kind != "added"}
-    checked, unchecked = [], []
-    for each in tracker.constraints:
+    reading = domain.tracker_for(mr, text, tokens).read(tokens)
+    checked, unchecked, placeholders, replaceable = _asked(domain, mr)
+    findings = _findings(reading) if reading.missing or reading.faults else []
+    if failed := {(slot, value) for slot, kind, value, _ in findings if kind != "added"}:
+        checked = tuple([(slot, value, (slot, value) not in failed) for slot, value, _ in checked])
+    said = [c.slot for c, _, _ in reading.mentions if c.slot in replaceable and c.role == "value"]
+    each_once = sorted(said) == placeholders and len(said) == len({*said}) and not is_template
+    errors = 0 if each_once else _placeholder_errors(domain, mr, tokens, reading)
+    forms = find_forms(domain, reading, tokens) if find_forms else []
+    return findings, checked, unchecked, len(placeholders), errors, forms
+
+
+@lru_cache(maxsize=CACHED)
+def _asked(domain: Domain, mr: MR) -> _Asked:
+    checked, unchecked, placeholders, replaceable = [], [], [], set()
+    for each in domain.constraints(mr):
         if each.slot and each.ways:
-            checked.append((each.slot, each.value, (each.slot, each.value) not in failed))
+            checked.append((each.slot, each.value, True))
         elif each.slot:
             unchecked.append(each.slot)
-    forms = find_forms(domain, reading, tokens) if find_forms else []
-    return _Checked(
-        findings, checked, unchecked, *_placeholders(domain, mr, tokens, reading), forms
-    )
+    for group in domain.groups(mr):
+        if group.values and is_delexicalized(domain, group.slot, group.values):
+            replaceable.add(group.slot)
+            if is_delexicalized(domain, group.slot):
+                placeholders.append(group.slot)
+    return _Asked(tuple(checked), tuple(unchecked), sorted(placeholders), replaceable)
 
 
 def findings_of(reading: Reading, row: int = 0) -> list[Finding]:
     """A missing value and another value of its slot make one finding: a wrong value."""
+    return [Finding(row, *each) for each in _findings(reading)]
+
+
+def _findings(reading: Reading) -> list[tuple[str, str, str, str]]:
+    """The slot, kind, value and text of each."""
     missing = [each for each in reading.missing if not each.implied]
-    findings = []
+    # One added topic may be named twice.
+    said: dict[tuple[str, str, str], str] = {}
     for kind, concept, text in dict.fromkeys(reading.faults):
         if kind == "wrong":
-            findings.append(Finding(row, concept.name, kind, concept.value, text))
-        elif replaced := next(
-            (each for each in missing if _replaces(concept.role, concept.name, each)), None
-        ):
-            missing.remove(replaced)
-            findings.append(Finding(row, replaced.slot, "wrong", replaced.value, text))
+            said[concept.name, kind, concept.value] = text
+        elif replaced := [each for each in missing if _replaces(concept.role, concept.name, each)]:
+            missing.remove(replaced[0])
+            said[replaced[0].slot, "wrong", replaced[0].value] = text
         else:
-            findings.append(Finding(row, concept.name or concept.role, kind, "", text))
-    # One wrong range has two numbers, and one added topic may be named twice.
-    wrong_number = any(f.kind == "wrong" and NUMBER.search(f.value) for f in findings)
-    distinct = {
-        (each.slot, each.kind, each.value): each
-        for each in findings
-        if not (wrong_number and each.slot == "number")
-    }
-    return [Finding(row, each.label, "missing", each.value) for each in missing] + [
-        *distinct.values()
-    ]
+            said[concept.name or concept.role, kind, ""] = text
+    findings = [(each.label, "missing", each.value, "") for each in missing]
+    for (slot, kind, value), text in said.items():
+        # One wrong range has two numbers.
+        if slot != "number" or not any(k == "wrong" and NUMBER.search(v) for _, k, v in said):
+            findings.append((slot, kind, value, text))
+    return findings
 
 
 def _replaces(role: str, slot: str, missing: Constraint) -> bool:
@@ -207,15 +228,13 @@ def _replaces(role: str, slot: str, missing: Constraint) -> bool:
     return role == "value" and slot == missing.slot and missing.role in ("value", "stance")
 
 
-def _placeholders(domain: Domain, mr: MR, tokens: list[str], reading: Reading) -> tuple[int, int]:
-    """How many placeholders the MR asks for, and how many the text has too few or too many."""
+def _placeholder_errors(domain: Domain, mr: MR, tokens: list[str], reading: Reading) -> int:
+    """How many placeholders the text has too few or too many."""
     groups = [g for g in domain.groups(mr) if g.values and is_delexicalized(domain, g.slot)]
-    slots = [span.slot for span in value_spans(domain, tokens, reading)]
-    if not reading.faults and sorted(slots) == sorted([group.slot for group in groups]):
-        return len(groups), 0
-    wanted, said = Counter(group.slot for group in groups), Counter(slots)
+    wanted = Counter([group.slot for group in groups])
+    said = Counter([span.slot for span in value_spans(domain, tokens, reading)])
     # Members of a coordination may stand apart, each with a placeholder of its own.
     allowed = Counter(group.slot for group in groups for _ in group.values)
     # The measure sees only placeholders, so a value written out in words is no surplus.
     foreign = sum(bool(PLACEHOLDER.fullmatch(fault.text)) for fault in reading.faults)
-    return wanted.total(), (wanted - said).total() + (said - allowed).total() + foreign
+    return (wanted - said).total() + (said - allowed).total() + foreign

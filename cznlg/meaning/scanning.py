@@ -1,8 +1,10 @@
 """What the notations share: a cursor that reports positions, slot names and special values."""
 
 import re
+from functools import lru_cache
 
 from ..errors import InputError
+from ..text import CACHED
 from .mr import DONT_CARE, NONE, Item
 
 SLOT = re.compile(r"[^\W\d][\w.-]*(?: [\w.-]+){0,3}")
@@ -57,6 +59,7 @@ def shorten(text: str) -> str:
     return repr(text if len(text) <= _SHOWN else text[:_SHOWN] + "…")
 
 
+@lru_cache(maxsize=CACHED)
 def make_item(act: str, slot: str, value: str, *, literal: bool = False) -> Item:
     """An item with one spelling for each special value."""
     value = value.strip()

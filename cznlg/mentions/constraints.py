@@ -1,7 +1,7 @@
 """From an MR's items to the constraints that a text has to meet."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -61,35 +61,38 @@ class Constraint:
         return self.act, self.slot, self.role, bool(self.ways) if self.is_spelt else self.value
 
 
-def group_items(mr: MR, inflector: Inflector) -> tuple[Group, ...]:
-    """Split coordinated values, and gather the values of a repeated slot."""
-    lexicon = inflector.lexicon
-    members: dict[tuple[str, str], dict[str, None]] = {}
-    either = set()
-    for item in mr.items:
-        if lexicon.closed and act_name(item.act) not in lexicon.acts:
-            raise unknown("act", item.act, lexicon.acts)
-        if item.slot is None:
-            continue
-        if lexicon.closed and item.slot not in lexicon.slots:
-            raise unknown("slot", item.slot, lexicon.slots)
-        key = (act_name(item.act), item.slot)
-        values, conjunction = _members(item, item.slot, inflector)
-        own = members.setdefault(key, {})
-        for value in values:
-            own[_canonical(item.slot, value, inflector)] = None
-        if conjunction == "or" or lexicon.act(item.act).choice:
-            either.add(key)
-    groups = []
-    for key, own in members.items():
-        if "yes" in own and "no" in own and key not in either:
-            raise InputError(f"The MR says both yes and no of '{key[1]}'.")
-        stances: tuple[str, ...] = ()
-        if DONT_CARE in own or NONE in own:
-            stances = tuple(value for value in own if value in STANCES)
-            own = {value: None for value in own if value not in STANCES}
-        groups.append(Group(*key, tuple(own), stances, key in either))
-    return tuple(groups)
+def item_group(item: Item, inflector: Inflector) -> Group | None:
+    """An item with its coordinated values split; None for an act alone."""
+    lexicon, act = inflector.lexicon, act_name(item.act)
+    if lexicon.closed and act not in lexicon.acts:
+        raise unknown("act", item.act, lexicon.acts)
+    if (slot := item.slot) is None:
+        return None
+    if lexicon.closed and slot not in lexicon.slots:
+        raise unknown("slot", slot, lexicon.slots)
+    members, conjunction = _members(item, slot, inflector)
+    values: dict[str, None] = {}
+    stances: dict[str, None] = {}
+    for member in members:
+        value = _canonical(slot, member, inflector)
+        (stances if value in STANCES else values)[value] = None
+    either = conjunction == "or" or lexicon.act(item.act).choice
+    return Group(act, slot, (*values,), (*stances,), either)
+
+
+def gathered(groups: Iterable[Group | None]) -> tuple[Group, ...]:
+    """One group for all the items of a repeated slot."""
+    found: dict[tuple[str, str], Group] = {}
+    for group in filter(None, groups):
+        key = group.act, group.slot
+        if (first := found.setdefault(key, group)) is not group:
+            values = dict.fromkeys(first.values + group.values)
+            stances = dict.fromkeys(first.stances + group.stances)
+            found[key] = Group(*key, (*values,), (*stances,), first.either or group.either)
+    for group in found.values():
+        if "yes" in group.values and "no" in group.values and not group.either:
+            raise InputError(f"The MR says both yes and no of '{group.slot}'.")
+    return (*found.values(),)
 
 
 def by_subject(mr: MR, lexicon: Lexicon) -> list[MR]:

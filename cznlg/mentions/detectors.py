@@ -10,6 +10,7 @@ from functools import cache, lru_cache
 from ..errors import unknown
 from ..morphology import Morphology, get_morphology
 from ..text import tokenize
+from .lexicon import Slot
 from .values import Inflector
 
 ENTRY_POINTS = "cznlg.detectors"
@@ -62,6 +63,11 @@ def get_detector(name: str) -> Detector:
     return _REGISTRY[name]
 
 
+def needs_words(slot: Slot) -> bool:
+    """Whether any of a slot's detectors may look at `Query.words`."""
+    return not {exact, synonyms, inflection}.issuperset(map(get_detector, slot.detectors))
+
+
 @detector("exact")
 def exact(query: Query) -> Iterator[str]:
     yield query.value
@@ -78,14 +84,16 @@ def synonyms(query: Query) -> Iterator[str]:
 @detector("inflection")
 def inflection(query: Query) -> Iterator[str]:
     inflector, slot, value = query.inflector, query.slot, query.value
-    if not inflector.inflects(slot, value) and inflector.key(slot, value) is None:
-        return iter([form.text for form in inflector.forms(slot, value)])
+    if inflector.key(slot, value) is None and not inflector.inflects(slot, value):
+        yield from (form.text for form in inflector.forms(slot, value))
+        return
     # Rules fill the gaps of a form list. The dictionary takes seconds to load, so it waits for a
     # value of the MR that a lexicalizer may inflect and no list covers.
     inflected = query.wanted and inflector.lexicon.slot(slot).delexicalize
-    forms = inflector.forms(slot, value) if inflected else inflector.listed(slot, value)
-    by_rules = inflector.corrected(inflector.derived(slot, value, inflector.rules), value)
-    return iter([form.text for form in (*forms, *by_rules)])
+    for form in inflector.forms(slot, value) if inflected else inflector.listed(slot, value):
+        yield form.text
+    for form in inflector.corrected(inflector.derived(slot, value, inflector.rules), value):
+        yield form.text
 
 
 @detector("lemma")

@@ -1,8 +1,9 @@
 """A lexicon compiled into phrases, which gives each MR its tracker."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
 from operator import attrgetter
+from typing import NamedTuple
 
 from ..meaning import MR
 from ..text import CACHED, placeholder, tokenize
@@ -11,17 +12,38 @@ from .constraints import (
     STANCES,
     Constraint,
     Group,
-    group_items,
+    gathered,
+    item_group,
     of_act,
     of_choice,
     of_group,
     parts_of,
 )
 from .detectors import Query, get_detector
-from .lexicon import Lexicon, act_name
+from .lexicon import Lexicon, Slot, act_name
 from .matcher import Concept, Matcher, Phrases, Sense
 from .tracker import Reading, Tracker
 from .values import Inflector
+
+# With these detectors, a value that the lexicon does not list is said only by its own forms.
+_PLAIN = Slot().detectors
+
+
+class _Unlisted(NamedTuple):
+    """A value with the stems of its tokens. Its forms are worked out only as a text needs them."""
+
+    slot: str
+    value: str
+    stems: tuple[str, ...]
+
+
+class _Compiled(NamedTuple):
+    """An act, a group or a whole MR."""
+
+    constraints: tuple[Constraint, ...]
+    shape: tuple[object, ...]
+    # For each value that is spelt, its phrases or else its stems.
+    values: tuple[Phrases | _Unlisted, ...] = ()
 
 
 class Domain:
@@ -34,28 +56,46 @@ class Domain:
         for slot in (lexicon.slot(""), *lexicon.slots.values()):
             for name in slot.detectors:
                 get_detector(name)
-        self.groups = lru_cache(CACHED)(partial(group_items, inflector=self.inflector))
+        self._item_group = lru_cache(CACHED)(partial(item_group, inflector=self.inflector))
+        self.groups = lru_cache(CACHED)(self._groups)
         self.tracker = lru_cache(CACHED)(self._tracker)
         self._value_table = lru_cache(CACHED)(self._compile_value)
-        self._of_act = lru_cache(CACHED)(partial(of_act, lexicon=lexicon))
+        self._of_act = lru_cache(CACHED)(self._compile_act)
         self._of_group = lru_cache(CACHED)(self._compile_group)
+        self._of_mr = lru_cache(CACHED)(self._compile_mr)
         self._shapes: dict[tuple[object, ...], Tracker] = {}
 
     def read(self, mr: MR, text: str) -> Reading:
         """What a finished text or a template says of an MR."""
-        return self.tracker_for(mr, text).read(tokenize(text))
+        tokens = tokenize(text)
+        return self.tracker_for(mr, text, tokens).read(tokens)
 
-    def tracker_for(self, mr: MR, text: str) -> Tracker:
-        """In a text without capitals, a name needs none."""
-        return self.tracker(mr, True) if text.islower() else self.tracker(mr)
+    def tracker_for(self, mr: MR, text: str, tokens: Sequence[str] | None = None) -> Tracker:
+        """A tracker that reads this one text as `tracker` would, and is quicker to make.
+
+        In a text without capitals, a name needs none.
+        """
+        lower_case = text.islower()
+        compiled = self._of_mr(mr, lower_case)
+        if isinstance(compiled, Tracker):
+            return compiled
+        tokens = tokenize(text) if tokens is None else tokens
+        words = [*map(str.lower, tokens)]
+        tables = [
+            each if isinstance(each, Phrases) else self._forms_in(each, tokens, words, lower_case)
+            for each in compiled.values
+        ]
+        return self._new_tracker(compiled, tables)
+
+    def constraints(self, mr: MR) -> tuple[Constraint, ...]:
+        """Those of the MR's tracker, for which no value has to be inflected."""
+        return self._of_mr(mr, False).constraints
 
     def value_phrases(self, slot: str, value: str, wanted: bool = True) -> list[str]:
         """Every phrase that the slot's detectors count as saying the value."""
         if value == placeholder(slot):
             return [value]
-        query = Query(slot, value, self.inflector, self.words, wanted)
-        detectors = map(get_detector, self.lexicon.slot(slot).detectors)
-        return list({phrase: None for detect in detectors for phrase in detect(query)})
+        return list(dict.fromkeys(self._detected(slot, value, wanted)))
 
     def is_copied(self, slot: str, value: str) -> bool:
         """Whether a value is new to a slot whose listed values the decoder words itself."""
@@ -69,38 +109,106 @@ class Domain:
         forms = self.inflector.corrected(self.inflector.rules.forms(phrase, "word"))
         return list(dict.fromkeys((phrase, *(form.text for form in forms))))
 
+    def _detected(self, slot: str, value: str, wanted: bool) -> Iterator[str]:
+        query = Query(slot, value, self.inflector, self.words, wanted)
+        for name in self.lexicon.slot(slot).detectors:
+            yield from get_detector(name)(query)
+
+    def _groups(self, mr: MR) -> tuple[Group, ...]:
+        return gathered(map(self._item_group, mr.items))
+
     def _tracker(self, mr: MR, lower_case: bool = False) -> Tracker:
-        constraints = self._constraints(mr)
-        own = [self._value_table(c.slot, c.value, lower_case) for c in constraints if c.is_spelt]
-        shape = tuple([each.shape for each in constraints])
-        if (alike := self._shapes.get(shape)) is None:
+        compiled = self._of_mr(mr, lower_case)
+        if isinstance(compiled, Tracker):
+            return compiled
+        spelt = [each for each in compiled.constraints if each.is_spelt]
+        tables = [self._value_table(each.slot, each.value, lower_case) for each in spelt]
+        return self._new_tracker(compiled, tables)
+
+    def _new_tracker(self, compiled: _Compiled, tables: list[Phrases]) -> Tracker:
+        if (alike := self._shapes.get(compiled.shape)) is None:
             if len(self._shapes) >= CACHED:
                 self._shapes.clear()
-            alike = self._shapes[shape] = Tracker(constraints, self.matcher, self.lexicon)
-        return alike.with_values(constraints, Matcher([*own, self._table]))
+            alike = Tracker(compiled.constraints, self.matcher, self.lexicon)
+            self._shapes[compiled.shape] = alike
+        return alike.with_values(compiled.constraints, Matcher([*tables, self._table]))
 
-    def _constraints(self, mr: MR) -> list[Constraint]:
-        """Each act, then each of its items. Slots are sorted, so that their order means nothing."""
-        groups, result = sorted(self.groups(mr), key=attrgetter("slot")), []
-        for act in dict.fromkeys(map(act_name, mr.acts)):
-            result.append(self._of_act(act))
-            own = [self._of_group(group) for group in groups if group.act == act]
-            if self.lexicon.act(act).choice and sum(map(len, own)) > len(own):
-                result.append(of_choice(act))
-            for each in own:
-                result += each
-        return result
+    def _compile_mr(self, mr: MR, lower_case: bool) -> Tracker | _Compiled:
+        """Each act, then each of its items. Slots are sorted, so that their order means nothing.
 
-    def _compile_group(self, group: Group) -> tuple[Constraint, ...]:
-        return tuple(of_group(group, self.lexicon))
+        With no unlisted value, one tracker serves for all the MR's texts.
+        """
+        groups, parts = sorted(self.groups(mr), key=attrgetter("slot")), []
+        for act in {act_name(item.act): None for item in mr.items}:
+            own = [self._of_group(group, lower_case) for group in groups if group.act == act]
+            several = len(own) < sum([len(each.constraints) for each in own])
+            parts += [self._of_act(act, several), *own]
+        constraints, shapes, values = zip(*parts, strict=True) if parts else ((), (), ())
+        compiled = _Compiled(sum(constraints, ()), shapes, sum(values, ()))
+        tables = [each for each in compiled.values if isinstance(each, Phrases)]
+        if len(tables) < len(compiled.values):
+            return compiled
+        return self._new_tracker(compiled, tables)
+
+    def _compile_act(self, act: str, several_values: bool) -> _Compiled:
+        choice = (of_choice(act),) if several_values and self.lexicon.act(act).choice else ()
+        return _Compiled((of_act(act, self.lexicon), *choice), (act, len(choice)))
+
+    def _compile_group(self, group: Group, lower_case: bool) -> _Compiled:
+        constraints, shape = tuple(of_group(group, self.lexicon)), []
+        values: list[Phrases | _Unlisted] = []
+        for each in constraints:
+            shape.append(each.shape)
+            if each.is_spelt:
+                unlisted = self._unlisted(each.slot, each.value)
+                values.append(unlisted or self._value_table(each.slot, each.value, lower_case))
+        return _Compiled(constraints, tuple(shape), tuple(values))
+
+    def _unlisted(self, slot: str, value: str) -> _Unlisted | None:
+        entry = self.lexicon.slot(slot)
+        if entry.detectors != _PLAIN or entry.delexicalize == "unlisted" or "X-" in value:
+            return None
+        stems = self.inflector.stems(slot, value)
+        return _Unlisted(slot, value, stems) if stems else None
+
+    def _forms_in(
+        self, unlisted: _Unlisted, tokens: Sequence[str], words: list[str], lower_case: bool
+    ) -> Phrases:
+        """Those of a value's phrases that are in a text.
+
+        Only tokens that start with its stems can be one, so the search ends once all those have
+        proved to be. Most texts have the value as it is, and it is then never inflected.
+        """
+        slot, value, stems = unlisted
+        first, size, capital = stems[0], len(stems), _needs_capital(value, lower_case)
+        unproved = set()
+        for at, word in enumerate(words):
+            if word.startswith(first) and (not capital or tokens[at][0].isupper()):
+                span = words[at : at + size]
+                if all(map(str.startswith, span, stems)):
+                    unproved.add("".join(span))
+        table, concept = Phrases(), Concept("value", slot, value)
+        for phrase in self._cheapest_first(slot, value) if unproved else ():
+            if (letters := phrase.lower().replace(" ", "")) in unproved:
+                table.add(phrase, Sense(concept, False, _needs_capital(phrase, lower_case)))
+                unproved.remove(letters)
+                if not unproved:
+                    break
+        # A value that seems to be missing may be in a form that has lost its stem: Čest, Cti.
+        return table if table.trie else self._value_table(slot, value, lower_case)
+
+    def _cheapest_first(self, slot: str, value: str) -> Iterator[str]:
+        yield value
+        if not self.inflector.morphology.is_loaded:
+            # The rules mostly give what the dictionary would, which saves loading it.
+            yield from self._detected(slot, value, False)
+        yield from self._detected(slot, value, True)
 
     def _compile_value(self, slot: str, value: str, lower_case: bool) -> Phrases:
         table, concept = Phrases(), Concept("value", slot, value)
         senses = Sense(concept), Sense(concept, capital=True)
         for phrase in self.value_phrases(slot, value):
-            # A capital is all that tells a one-word name from a word; longer names are safe.
-            capital = phrase[:1].isupper() and " " not in phrase and not lower_case
-            table.add(phrase, senses[capital])
+            table.add(phrase, senses[_needs_capital(phrase, lower_case)])
         if self.is_copied(slot, value):
             # With rating=excellent, "excellent rating" says that value and not the listed "high".
             words = f" {' '.join(tokenize(value.lower()))} "
@@ -155,3 +263,8 @@ class Domain:
         yield Concept("concord"), words.concord, True
         if any(slot.kind == "boolean" for slot in self.lexicon.slots.values()):
             yield Concept("idiom"), tuple("=" + phrase for phrase in words.idioms), True
+
+
+def _needs_capital(phrase: str, lower_case: bool) -> bool:
+    """A capital is all that tells a one-word name from a word; longer names are safe."""
+    return phrase[:1].isupper() and " " not in phrase and not lower_case

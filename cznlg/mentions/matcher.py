@@ -1,6 +1,6 @@
 """The matcher: finds the leftmost, longest phrases in a stream of tokens, one token at a time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from ..text import tokenize
@@ -31,72 +31,108 @@ class Match(NamedTuple):
     senses: tuple[Sense, ...] = ()
 
 
-class Phrases:
-    """A trie over lower-case tokens, held as its words and their proper prefixes."""
+# A match by its start and its end among the tokens, and its senses.
+Found = tuple[int, int, tuple[Sense, ...]]
+
+
+class _Node:
+    __slots__ = ("has_name", "next", "senses")
 
     def __init__(self) -> None:
+        self.senses: tuple[Sense, ...] = ()
+        self.has_name = False
+        self.next: dict[str, _Node] = {}
+
+
+class Phrases:
+    """A trie over lower-case tokens."""
+
+    def __init__(self) -> None:
+        self.trie: dict[str, _Node] = {}
         self.senses: dict[Tokens, tuple[Sense, ...]] = {}
-        self.prefixes: set[Tokens] = set()
         self.phrases: dict[Concept, list[Tokens]] = {}
-        # The phrases as they were written, and the tokens that they start with.
+        # The phrases as they were written.
         self.texts: dict[Concept, list[str]] = {}
-        self.starts: set[str] = set()
 
     def add(self, phrase: str, sense: Sense) -> None:
         key = tuple(map(str.lower, tokenize(phrase)))
-        if key and sense not in self.senses.get(key, ()):
-            self.senses[key] = (*self.senses.get(key, ()), sense)
-            self.phrases.setdefault(sense.concept, []).append(key)
-            self.texts.setdefault(sense.concept, []).append(phrase)
-            self.starts.add(key[0])
-            for end in range(1, len(key)):
-                self.prefixes.add(key[:end])
+        if not key or sense in self.senses.get(key, ()):
+            return
+        branches = self.trie
+        for word in key:
+            node = branches.get(word) or branches.setdefault(word, _Node())
+            branches = node.next
+        node.senses = self.senses[key] = (*node.senses, sense)
+        node.has_name |= sense.capital
+        self.phrases.setdefault(sense.concept, []).append(key)
+        self.texts.setdefault(sense.concept, []).append(phrase)
+
+    def goes_on(self, words: Iterable[str]) -> bool:
+        """Whether a longer phrase starts with these lower-case words."""
+        branches = self.trie
+        for word in words:
+            if word not in branches:
+                return False
+            branches = branches[word].next
+        return bool(branches)
 
 
 class Matcher:
-    """Its state is the tokens that may still grow into a longer phrase."""
+    """Over tables to which nothing more is added."""
 
     def __init__(self, tables: Iterable[Phrases]) -> None:
         self.tables = tuple(tables)
+        self._tries = [table.trie for table in self.tables]
+        # The last table is a whole lexicon's, too large to copy for each MR as the others are.
+        self._last = self._tries[-1] if self._tries else {}
+        self._starts = set[str]().union(*self._tries[:-1])
 
-    def feed(self, held: Tokens, token: str | None) -> tuple[Tokens, list[Match]]:
-        """Read a token, or None at the end; give the new state and the matches now settled."""
-        if token is not None:
-            held += (token,)
-        matches = []
-        while held:
-            key = tuple(map(str.lower, held))
-            if token is not None and any(key in table.prefixes for table in self.tables):
-                break
-            matches.append(self.longest(held, key))
-            held = held[len(matches[-1].tokens) :]
-        return held, matches
+    def starts_a_phrase(self, word: str) -> bool:
+        return word in self._last or word in self._starts
+
+    def settled(self, held: Tokens, ended: bool) -> list[Found]:
+        """The matches that cover the start of some tokens, and that no later token can change."""
+        words = [*map(str.lower, held)]
+        found = self.find(held, words, bool)
+        for i, (start, _, _) in enumerate(() if ended else found):
+            if any(table.goes_on(words[start:]) for table in self.tables):
+                return found[:i]
+        return found
 
     def scan(self, tokens: Sequence[str]) -> list[Match]:
         """Matches that cover the whole text, in order."""
-        words, start, matches = [*map(str.lower, tokens)], 0, []
-        while start < len(tokens):
-            matches.append(self.longest(tokens, words, start))
-            start += len(matches[-1].tokens)
-        return matches
+        words = [*map(str.lower, tokens)]
+        found = self.find(tokens, words, bool)
+        return [Match(tuple(tokens[start:end]), senses) for start, end, senses in found]
 
-    def longest(self, tokens: Sequence[str], words: Sequence[str], start: int = 0) -> Match:
-        """The longest phrase from one token on, or else that token. `words` are in lower case."""
-        word, last = words[start], start + 1
-        senses: tuple[Sense, ...] = ()
-        for table in self.tables:
-            if word not in table.starts:
-                continue
-            key: Tokens = (word,)
-            end = start + 1
-            while True:
-                if end >= last and (found := table.senses.get(key)):
-                    if not tokens[start][0].isupper():
-                        found = tuple([sense for sense in found if not sense.capital])
-                    if found:
-                        senses, last = senses + found if end == last else found, end
-                if end == len(words) or key not in table.prefixes:
-                    break
-                key += (words[end],)
-                end += 1
-        return Match(tuple(tokens[start:last]), senses)
+    def find(
+        self, tokens: Sequence[str], words: list[str], also: Callable[[str], bool]
+    ) -> list[Found]:
+        """A text's phrases, and other `words` (its tokens in lower case) to find `also`."""
+        found: list[Found] = []
+        end, padded = 0, [*words, ""]
+        tries, starts, last = self._tries, self._starts, self._last
+        for start, word in enumerate(words):
+            if word in last or word in starts:
+                if start < end:
+                    continue
+                senses: tuple[Sense, ...] = ()
+                end = start + 1
+                for trie in tries if word in starts else (last,):
+                    if word not in trie:
+                        continue
+                    node: _Node | None = trie[word]
+                    at = start
+                    while node:
+                        at += 1
+                        if (own := node.senses) and at >= end:
+                            if node.has_name and not tokens[start][0].isupper():
+                                own = tuple([sense for sense in own if not sense.capital])
+                            if own:
+                                senses, end = senses + own if at == end else own, at
+                        node = node.next.get(padded[at])
+                if senses or also(word):
+                    found.append((start, end, senses))
+            elif also(word) and start >= end:
+                found.append((start, start + 1, ()))
+        return found

@@ -5,22 +5,21 @@ automaton, so they cannot disagree.
 """
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import filterfalse
 from typing import NamedTuple
 
 from ..text import NUMBER, PLACEHOLDER, placeholder
 from .constraints import Constraint
 from .lexicon import Lexicon
-from .matcher import Concept, Match, Matcher, Tokens
+from .matcher import Concept, Found, Matcher, Sense, Tokens
 
 FREE, PENDING, MENTIONED = 0, 1, 2
 _SENTENCE_ENDS = frozenset(".?!;")
 _PAUSES = frozenset(",–—()")
 _NOTHING: frozenset[Concept] = frozenset()
 _CONCORD, _IDIOM = Concept("concord"), Concept("idiom")
+_UNCHECKED = Constraint("")
 
 
 class Fault(NamedTuple):
@@ -31,12 +30,9 @@ class Fault(NamedTuple):
     text: str
 
 
-class State(NamedTuple):
-    """Small and hashable. Sets of constraints are bit masks."""
+class _Context(NamedTuple):
+    """What the words so far mean for the next ones."""
 
-    held: Tokens = ()
-    met: int = 0
-    faults: tuple[Fault, ...] = ()
     # The wanted concepts since the last punctuation, and stances that may reach across it.
     scope: frozenset[Concept] = _NOTHING
     carried: frozenset[Concept] = _NOTHING
@@ -46,11 +42,20 @@ class State(NamedTuple):
     concord: bool = False
 
 
+class State(NamedTuple):
+    """Small and hashable. Sets of constraints are bit masks."""
+
+    held: Tokens = ()
+    met: int = 0
+    faults: tuple[Fault, ...] = ()
+    context: _Context = _Context()
+
+
 _START = State()
+Faults = tuple[Fault, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
+class Mention(NamedTuple):
     """Tokens `start` to `end` say a constraint."""
 
     constraint: Constraint
@@ -58,13 +63,12 @@ class Mention:
     end: int
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(NamedTuple):
     """All that a whole text says."""
 
     mentions: tuple[Mention, ...]
     missing: tuple[Constraint, ...]
-    faults: tuple[Fault, ...]
+    faults: Faults
 
     @property
     def ok(self) -> bool:
@@ -81,10 +85,13 @@ class Tracker:
         self.required = sum(1 << i for i, each in enumerate(constraints) if each.ways)
         # What a mention of a value meets, and what any other concept may help to meet.
         self._values = _by_value(constraints)
+        self._spelt = [i for i, each in enumerate(constraints) if each.is_spelt and each.ways]
+        self._unspelt = _by_value([_UNCHECKED if c.is_spelt else c for c in constraints])
         self._wanting: dict[Concept, list[int]] = {}
         for i, constraint in enumerate(constraints):
             for concept in set().union(*constraint.ways).difference(self._values):
                 self._wanting.setdefault(concept, []).append(i)
+        self._worded = sum({1 << i for each in self._wanting.values() for i in each})
         self._allowed = {
             *self._wanting,
             *(Concept("topic", each.slot) for each in constraints),
@@ -106,37 +113,38 @@ class Tracker:
         self._placeholders = {placeholder(slot).rstrip("_0123456789") for slot in slots}
         self._words, self._strict_numbers = lexicon.words, lexicon.strict_numbers
         self._breaks = frozenset(lexicon.words.clause_breaks)
+        self._is_marked = _marking(self._breaks, lexicon.words.negation * self._has_polarity)
 
     def with_values(self, constraints: Sequence[Constraint], matcher: Matcher) -> "Tracker":
         """The tracker of constraints that have the same `shape` as these, made quickly."""
         other = object.__new__(Tracker)
-        vars(other).update(vars(self))
+        other.__dict__ = vars(self).copy()
         other.constraints, other.matcher = tuple(constraints), matcher
-        other._values = _by_value(constraints)
+        other._values = values = self._unspelt.copy()
+        for i in self._spelt:
+            ((concept,),) = constraints[i].ways
+            values[concept] = sorted([*values[concept], i]) if concept in values else [i]
         return other
 
     def ignores(self, state: State, token: str) -> bool:
         """Whether a token is sure to leave the state as it is. Most are, and this is quick."""
-        if state.held or state.carried or not token.isalpha():
+        if state.held or state.context.carried or not token.isalpha():
             return False
         word = token.lower()
-        for table in self.matcher.tables:
-            if word in table.starts:
-                return False
-        if word in self._breaks:
-            return False
-        return not (self._has_polarity and self.is_negative(word))
+        return not (self.matcher.starts_a_phrase(word) or self._is_marked(word))
 
     def step(self, state: State, token: str | None) -> State:
         """The state after a token, or after the end of the text for None."""
         if token is not None and self.ignores(state, token):
             return state
-        held, matches = self.matcher.feed(state.held, token)
-        for match in matches:
-            state = self._take(state, match)
+        held = state.held if token is None else (*state.held, token)
+        found = self.matcher.settled(held, token is None)
+        settled = found[-1][1] if found else 0
+        met, faults, context = self._take(state, held[:settled], found, [])
         if token is None:
-            state = self._end_scope(state)
-        return state if held == state.held else state._replace(held=held)
+            context, last = self._end_scope(context)
+            faults += last
+        return State(held[settled:], met, faults, context)
 
     def flags(self, state: State, required: int | None = None) -> list[int]:
         """One flag for each constraint."""
@@ -159,138 +167,161 @@ class Tracker:
         return [self.flags(state, self.required & met) for state in states]
 
     def read(self, tokens: Sequence[str]) -> Reading:
-        state, end, mentions = _START, 0, []
-        words, longest = [*map(str.lower, tokens)], self.matcher.longest
-        # What `ignores` asks of one token is asked of them all at once, by set operations.
-        marked = {*filterfalse(str.isalpha, words), *self._breaks.intersection(words)}
-        if self._has_polarity:
-            marked.update(filter(self.is_negative, words))
-        notable = marked.union(*[table.starts.intersection(words) for table in self.matcher.tables])
-        for start, word in enumerate(words):
-            if not (word in notable or state.carried) or start < end:
-                continue
-            match = longest(tokens, words, start)
-            if not (match.senses or word in marked or state.carried):
-                continue
-            before, state = state.met, self._take(state, match)
-            end = start + len(match.tokens)
-            if match.senses:
-                for each in self._among(state.met ^ before) or self._repeated(match):
-                    mentions.append(Mention(each, start, end))
-        state = self._end_scope(state)
-        return Reading(tuple(mentions), (*self._among(self.required & ~state.met),), state.faults)
+        words = [*map(str.lower, tokens)]
+        mentions: list[Mention] = []
+        found = self.matcher.find(tokens, words, self._is_marked)
+        met, faults, context = self._take(_START, tuple(tokens), found, mentions)
+        if context != _START.context:
+            faults += self._end_scope(context)[1]
+        return Reading(tuple(mentions), self._among(self.required & ~met), faults)
 
-    def _among(self, mask: int) -> list[Constraint]:
+    def _among(self, mask: int) -> tuple[Constraint, ...]:
         if not mask & (mask - 1):
-            return [self.constraints[mask.bit_length() - 1]] if mask else []
-        return [each for i, each in enumerate(self.constraints) if mask >> i & 1]
+            return (self.constraints[mask.bit_length() - 1],) if mask else ()
+        return tuple([each for i, each in enumerate(self.constraints) if mask >> i & 1])
 
-    def _repeated(self, match: Match) -> list[Constraint]:
-        for sense in match.senses:
-            for i in self._values.get(sense.concept, ()):
-                if self.constraints[i].role == "value":
-                    return [self.constraints[i]]
-        return []
+    def _take(
+        self, state: State, tokens: Tokens, found: list[Found], mentions: list[Mention]
+    ) -> tuple[int, Faults, _Context]:
+        """Go through some tokens, of which those that were not `found` are plain words."""
+        _, met, faults, context = state
+        shared, values, worded, done = self._shared, self._values, self._worded, 0
+        for start, end, senses in found:
+            if context.carried:
+                context = self._carry(context, tokens[done], senses if start == done else ())
+            done = end
+            for sense in senses:
+                if sense.concept in values:
+                    # Words inside a value are the value's alone: Nebozízek negates nothing.
+                    if (i := self._value_said(senses, met)) >= 0:
+                        met |= 1 << i
+                        mentions.append(Mention(self.constraints[i], start, end))
+                    break
+            else:
+                context, said, wrong = _after_wording(
+                    shared, context, met & worded, tokens[start:end], senses
+                )
+                if said:
+                    met |= said
+                    mentions += [Mention(each, start, end) for each in self._among(said)]
+                faults += wrong
+        if context.carried and done < len(tokens):
+            context = self._carry(context, tokens[done], ())
+        return met, faults, context
 
-    def _take(self, state: State, match: Match) -> State:
-        if state.carried:
-            topic = any(sense.concept.role == "topic" for sense in match.senses)
-            reaches = topic or match.tokens[0].lower() in self._words.continuations
-            state = state._replace(scope=state.carried if reaches else _NOTHING, carried=_NOTHING)
-        for sense in match.senses:
-            if sense.concept in self._values:
-                # Words inside a value are the value's alone: Nebozízek negates nothing.
-                return self._say_value(state, match)
-        return _after_wording(self._shared, state, match)
+    def _carry(self, context: _Context, token: str, senses: tuple[Sense, ...]) -> _Context:
+        topic = any(sense.concept.role == "topic" for sense in senses)
+        reaches = topic or token.lower() in self._words.continuations
+        return context._replace(scope=context.carried if reaches else _NOTHING, carried=_NOTHING)
 
-    def _take_wording(self, state: State, match: Match) -> State:
-        """Take what says none of the MR's values, and so does not depend on them."""
-        word, concepts = match.tokens[0].lower(), [sense.concept for sense in match.senses]
-        if fault := self._addition(match):
-            state = state._replace(faults=(*state.faults, fault))
+    def _value_said(self, senses: tuple[Sense, ...], met: int) -> int:
+        """The one constraint that a mention meets, even where two slots share a value.
+
+        Failing that, a value that it repeats, or else -1.
+        """
+        new = repeated = -1
+        for concept, _, capital in senses:
+            for i in self._values.get(concept, ()):
+                if met >> i & 1:
+                    if repeated < 0 and self.constraints[i].role == "value":
+                        repeated = i
+                elif capital:
+                    # A capital goes to the name first: Oběd may be a restaurant that serves oběd.
+                    return i
+                elif new < 0:
+                    new = i
+        return repeated if new < 0 else new
+
+    def _take_wording(
+        self, context: _Context, met: int, tokens: Tokens, senses: tuple[Sense, ...]
+    ) -> tuple[_Context, int, Faults]:
+        """The context after what says none of the MR's values, what it newly meets, its faults."""
+        word, concepts = tokens[0].lower(), [sense.concept for sense in senses]
+        added, said = self._addition(" ".join(tokens), senses), 0
         if self._has_polarity and _IDIOM not in concepts:
-            if negations := sum(bool(self.is_negative(token.lower())) for token in match.tokens):
-                state = state._replace(negations=state.negations + negations)
+            if negations := sum(bool(self.is_negative(token.lower())) for token in tokens):
+                context = context._replace(negations=context.negations + negations)
             if self._negative_act and _CONCORD in concepts:
-                state = state._replace(concord=True)
-        if wanted := self._meant(state, match):
-            state = self._say(state, wanted)
+                context = context._replace(concord=True)
+        if wanted := self._meant(context, met, senses):
+            context, said = self._say(context, wanted)
+        wrong: Faults = ()
         if word in _SENTENCE_ENDS or word in _PAUSES:
-            stances = frozenset(c for c in state.scope if c.role != "topic" and word in _PAUSES)
-            return self._end_scope(state)._replace(scope=_NOTHING, carried=stances)
-        return self._end_clause(state) if word in self._breaks else state
+            stances = frozenset(c for c in context.scope if c.role != "topic" and word in _PAUSES)
+            context, wrong = _Context(carried=stances), self._end_scope(context)[1]
+        elif word in self._breaks:
+            context, wrong = self._end_clause(context)
+        return context, said & ~met, (added, *wrong) if added else wrong
 
-    def _meant(self, state: State, match: Match) -> list[Concept]:
+    def _meant(self, context: _Context, met: int, senses: tuple[Sense, ...]) -> list[Concept]:
         """The wanted concepts of a phrase: only one topic, even where several slots share it."""
-        wanted = [sense for sense in match.senses if sense.concept in self._wanting]
+        wanted = [sense for sense in senses if sense.concept in self._wanting]
         topics = [sense for sense in wanted if sense.concept.role == "topic"]
         if len(topics) < 2:
             return [sense.concept for sense in wanted]
 
         def said(concept: Concept) -> bool:
-            return concept in state.scope or any(state.met >> i & 1 for i in self._wanting[concept])
+            return concept in context.scope or any(met >> i & 1 for i in self._wanting[concept])
 
         topic = min(topics, key=lambda sense: (sense.loose, said(sense.concept)))
         return [sense.concept for sense in wanted if sense is topic or sense not in topics]
 
-    def _addition(self, match: Match) -> Fault | None:
-        text = " ".join(match.tokens)
-        if not match.senses:
+    def _addition(self, text: str, senses: tuple[Sense, ...]) -> Fault | None:
+        if not senses:
             found = PLACEHOLDER.fullmatch(text)
             if found and text.rstrip("_0123456789") in self._placeholders:  # not X-ray
                 return Fault("added", Concept("value", found["slot"], text), text)
             number = self._strict_numbers and NUMBER.fullmatch(text)
             return Fault("added", Concept("number"), text) if number else None
-        if any(sense.concept in self._allowed for sense in match.senses):
+        if any(sense.concept in self._allowed for sense in senses):
             return None
-        return next((Fault("added", s.concept, text) for s in match.senses if not s.loose), None)
+        return next((Fault("added", s.concept, text) for s in senses if not s.loose), None)
 
-    def _say_value(self, state: State, match: Match) -> State:
-        """One mention meets one constraint, even where two slots share a value."""
-        # A capital goes to the name first: Oběd may be a restaurant that serves oběd.
-        for capital in (True, False):
-            for sense in match.senses:
-                if sense.capital == capital:
-                    for i in self._values.get(sense.concept, ()):
-                        if not state.met >> i & 1:
-                            return State(state.held, state.met | 1 << i, *state[2:])
-        return state
-
-    def _say(self, state: State, concepts: list[Concept]) -> State:
-        scope, met, polar, concord = state.scope.union(concepts), state.met, state.polar, False
+    def _say(self, context: _Context, concepts: list[Concept]) -> tuple[_Context, int]:
+        scope, met = context.scope.union(concepts), 0
+        polar, concord = context.polar, context.concord
         for concept in concepts:
             for i in self._wanting[concept]:
                 constraint = self.constraints[i]
-                if any(way <= scope for way in constraint.ways):
+                if any(map(scope.issuperset, constraint.ways)):
                     # "There are no..." spends the clause's first negation on the act.
                     concord |= constraint.role == "act" and concept.role == "part"
                     met |= 1 << i
                     polar |= (constraint.polarity is not None) << i
-        return state._replace(scope=scope, met=met, polar=polar, concord=state.concord or concord)
+        return _Context(scope, context.carried, polar, context.negations, concord), met
 
-    def _end_scope(self, state: State) -> State:
+    def _end_scope(self, context: _Context) -> tuple[_Context, Faults]:
         """A yes/no topic without its "does not matter" or "do not know" was given an answer."""
-        for each in self._undecided:
-            named = Concept("topic", each.slot) in state.scope
-            if named and not any(way <= state.scope for way in each.ways):
-                fault = Fault("added", Concept("value", each.slot), "a yes or no")
-                state = state._replace(faults=(*state.faults, fault))
-        return self._end_clause(state)
+        answers = [
+            Fault("added", Concept("value", each.slot), "a yes or no")
+            for each in self._undecided
+            if Concept("topic", each.slot) in context.scope
+            and not any(map(context.scope.issuperset, each.ways))
+        ]
+        context, wrong = self._end_clause(context)
+        return context, (*answers, *wrong)
 
-    def _end_clause(self, state: State) -> State:
-        if not (state.polar or state.negations or state.concord):
-            return state
-        affirmative = state.negations <= state.concord
-        wrong = tuple(
+    def _end_clause(self, context: _Context) -> tuple[_Context, Faults]:
+        if not (context.polar or context.negations or context.concord):
+            return context, ()
+        affirmative = context.negations <= context.concord
+        wrong = [
             Fault("wrong", Concept("value", each.slot, each.value), "yes" if affirmative else "no")
-            for i, each in enumerate(self.constraints)
-            if state.polar >> i & 1 and each.polarity != affirmative
-        )
-        return state._replace(faults=state.faults + wrong, polar=0, negations=0, concord=False)
+            for each in self._among(context.polar)
+            if each.polarity != affirmative
+        ]
+        return _Context(context.scope, context.carried), tuple(wrong)
 
 
 # Texts are worded in few ways, so nearly every transition has been made before.
 _after_wording = lru_cache(1 << 14)(Tracker._take_wording)
+
+
+@lru_cache(maxsize=16)
+def _marking(breaks: frozenset[str], negation: str) -> Callable[[str], bool]:
+    """What tells the lower-case words that may matter even outside any phrase."""
+    negates = re.compile(negation or "(?!)").fullmatch
+    return lru_cache(1 << 13)(lambda w: not w.isalpha() or w in breaks or bool(negates(w)))
 
 
 def _by_value(constraints: Sequence[Constraint]) -> dict[Concept, list[int]]:

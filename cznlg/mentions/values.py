@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ..morphology import Form, Morphology, get_morphology, parse_case
-from ..text import NUMBER, placeholder
+from ..text import NUMBER, placeholder, tokenize
 from .lexicon import Lexicon, spell_out
 
 # A number, or the token that stands in for one while the decoder writes the value around it.
@@ -66,6 +66,17 @@ class Inflector:
             return False
         phrases = "".join(self.synonyms(slot, value))
         return any(map(str.isalpha, NUMERAL.sub("", phrases)))
+
+    def stems(self, slot: str, value: str) -> tuple[str, ...] | None:
+        """`Morphology.stems`, for a value of which the lexicon has nothing to say."""
+        if value in self._corrections or self.key(slot, value) is not None:
+            return None
+        kind = self.lexicon.slot(slot).kind
+        if kind == "count" and value in self.lexicon.words.numbers:
+            return None
+        if kind in UNINFLECTED:
+            return tuple(map(str.lower, tokenize(value)))
+        return self.morphology.stems(value, kind)
 
     def derived(self, slot: str, value: str, morphology: Morphology) -> tuple[Form, ...]:
         """The forms that a morphology gives for the value's synonyms."""

@@ -30,6 +30,13 @@ class Morphology:
         """
         return (Form(phrase, phrase),)
 
+    def stems(self, phrase: str, kind: str = "") -> tuple[str, ...] | None:
+        """What each token of a phrase starts with in its forms, in lower case; None if unknown.
+
+        It is far quicker than `forms`, and tells where in a text a form may be.
+        """
+        return None
+
     def inflect(self, phrase: str, case: int, kind: str = "") -> Form:
         """The phrase in a case, 1 to 7, in the gender and number in which it was given."""
         return Form(phrase, phrase)
@@ -50,6 +57,11 @@ class Morphology:
     def has_dictionary(self) -> bool:
         """Whether a dictionary is at hand. Asking does not load it."""
         return False
+
+    @property
+    def is_loaded(self) -> bool:
+        """False while the first look-up would have to wait for the dictionary."""
+        return True
 
     @property
     def dictionary_name(self) -> str:

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from ..text import tokenize
 from .base import Form, Morphology
 
 
@@ -29,6 +30,9 @@ class EnglishMorphology(Morphology):
                 text = " ".join([*words[:head], start + hyphen + cased, *words[head + 1 :]])
                 forms.setdefault(text, Form(text, phrase, source=source))
         return tuple(forms.values())
+
+    def stems(self, phrase: str, kind: str = "") -> tuple[str, ...] | None:
+        return None if kind == "word" else tuple(map(str.lower, tokenize(phrase)))
 
     @property
     def has_dictionary(self) -> bool:

@@ -92,6 +92,10 @@ class Morphodita:
         alone = self.path.stem == RELEASE and not self._has_tagged and beside.is_file()
         return _load(beside if alone else self.path)[0]
 
+    @property
+    def is_loaded(self) -> bool:
+        return "_morpho" in vars(self)
+
     @classmethod
     def from_environment(cls) -> "Morphodita | None":
         """The model that the user's settings name, or None where they turn MorphoDiTa off."""

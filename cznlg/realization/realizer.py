@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from ..errors import InputError
 from ..meaning import MR
@@ -20,15 +21,13 @@ from .syntax import Piece, Syntax
 from .vocabulary import Word
 
 
-@dataclass(frozen=True, slots=True)
-class Filled:
+class Filled(NamedTuple):
     slot: str
     value: str
     form: Form
 
 
-@dataclass(frozen=True, slots=True)
-class Realized:
+class Realized(NamedTuple):
     text: str
     filled: tuple[Filled, ...]
     # Placeholders for which the MR has no value; they are left out of the text.

@@ -53,11 +53,12 @@ class Sources:
         self.settings = settings
         self.syntax = get_syntax(domain.lexicon.lang)
         self._source = lru_cache(CACHED)(self._from_outlines)
+        self._outline = lru_cache(CACHED)(self._of_group)
 
     def __call__(self, mr: MR) -> Source:
         return self._source(mr.acts, tuple(map(self._outline, self.domain.groups(mr))))
 
-    def _outline(self, group: Group) -> _Outline:
+    def _of_group(self, group: Group) -> _Outline:
         written, kind, lexical = self.written_values(group), "", ""
         if any(map(PLACEHOLDER.fullmatch, written)):
             kind = self._class(group)

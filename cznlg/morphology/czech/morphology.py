@@ -6,10 +6,11 @@ from functools import lru_cache, partial
 from itertools import chain
 
 from ...errors import InputError
-from ...text import CACHED, normalize
+from ...text import CACHED, normalize, tokenize
 from ..base import Form, Morphology
 from ..morphodita import Morphodita, no_tagger
 from . import places, prepositions
+from .adjectives import CLOSED_CLASS
 from .analyser import Analyser
 from .known_names import ENGLISH
 from .parts import Group, Words, spell
@@ -33,6 +34,12 @@ class CzechMorphology(Morphology):
 
     def forms(self, phrase: str, kind: str = "") -> tuple[Form, ...]:
         return self._forms(_checked(phrase), kind)
+
+    def stems(self, phrase: str, kind: str = "") -> tuple[str, ...] | None:
+        # A name keeps its number, but a common word may change whole: člověk, lidé.
+        if kind == "word" or not phrase[:1].isupper() or len(phrase) > MAX_PHRASE_LENGTH:
+            return None
+        return tuple(map(_stem, tokenize(phrase)))
 
     def inflect(self, phrase: str, case: int, kind: str = "") -> Form:
         if not 1 <= case <= 7:
@@ -62,6 +69,10 @@ class CzechMorphology(Morphology):
     @property
     def has_dictionary(self) -> bool:
         return self._model is not None and self._model.path is not None
+
+    @property
+    def is_loaded(self) -> bool:
+        return not (self._model and self._model.path) or self._model.is_loaded
 
     @property
     def dictionary_name(self) -> str:
@@ -100,7 +111,7 @@ class CzechMorphology(Morphology):
         text, group = self._parse(phrase, kind)
         if group is None:
             return (Form(phrase, phrase),)
-        cases = (case for slot in group.slots for case in spell(phrase, text, group, slot))
+        cases = [case for slot in group.slots for case in spell(phrase, text, group, slot)]
         return tuple(chain.from_iterable(cases))
 
     def _verb_forms(self, phrase: str, kind: str) -> tuple[Form, ...]:
@@ -130,6 +141,13 @@ def _checked(phrase: str) -> str:
             f"and the limit is {MAX_PHRASE_LENGTH:,}."
         )
     return normalize(phrase)
+
+
+def _stem(token: str) -> str:
+    """A change reaches four letters into a word (Kámen, Kamene), but hardly ever its first."""
+    word = token.lower().partition("-")[0] or "-"
+    regular = len(word) > 5 and word not in CLOSED_CLASS
+    return word[: min(len(word) - 4, 3) if regular else 1]
 
 
 def _usual(phrase: str, text: Words, group: Group | None, case: int) -> Form:

@@ -1,7 +1,6 @@
 """A parsed phrase: fixed text and words that inflect, ready to be spelled in any case."""
 
 import re
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -48,42 +47,32 @@ def constant(cells: Cells) -> Inflector:
     return lambda slot: cells
 
 
-def spell(phrase: str, text: Words, group: Group, slot: str) -> tuple[tuple[Form, ...], ...]:
+def spell(phrase: str, text: Words, group: Group, slot: str) -> list[list[Form]]:
     """The phrase in each case: the usual wording, then one for each variant of each word."""
-    cells = tuple([(index, inflector(slot)) for index, inflector in group.inflectors.items()])
     pieces = [*text.gaps, *text.words]
     pieces[::2], pieces[1::2] = text.gaps, text.words
-    tag, given = group.tag.format(slot + "{}"), slot == next(iter(group.slots))
-    return _spell(phrase, tuple(pieces), cells, tag, group.slots[slot], given)
-
-
-# Small, since it only spares the rules the spelling that the dictionary has just asked for.
-@lru_cache(maxsize=64)
-def _spell(
-    phrase: str,
-    pieces: tuple[str, ...],
-    cells: tuple[tuple[int, Cells], ...],
-    tag: str,
-    source: str,
-    as_given: bool,
-) -> tuple[tuple[Form, ...], ...]:
-    """`pieces` are the gaps with the words between them."""
-    cases = []
-    for case in range(7):
-        usual, variants = [*pieces], []
-        for index, own in cells:
-            at = 2 * index + 1
-            forms = [recase(form, pieces[at]) for form in own[case]]
+    cells = [(2 * at + 1, text.words[at], each(slot)) for at, each in group.inflectors.items()]
+    source, as_given, cases = group.slots[slot], slot == next(iter(group.slots)), []
+    for case, tag in enumerate(_case_tags(group.tag, slot)):
+        variants = []
+        for at, word, own in cells:
             if as_given and not case:
                 # Of equal nominatives (moje, má), the one that was given is the usual one.
-                forms = list(dict.fromkeys([pieces[at], *forms]))
-            usual[at] = forms[0]
-            if len(forms) > 1:
-                variants += [(at, form) for form in forms[1:]]
-        case_tag = sys.intern(tag.format(case + 1))
-        wordings = [Form("".join(usual), phrase, case_tag, source)]
+                forms = {recase(form, word): None for form in own[0]}
+                pieces[at] = word
+                variants += [(at, form) for form in forms if form != word]
+            else:
+                pieces[at] = recase(own[case][0], word)
+                for form in own[case][1:]:
+                    variants.append((at, recase(form, word)))
+        wordings = [Form("".join(pieces), phrase, tag, source)]
         for at, form in variants:
-            wording = "".join([*usual[:at], form, *usual[at + 1 :]])
-            wordings.append(Form(wording, phrase, case_tag, source))
-        cases.append(tuple(wordings))
-    return tuple(cases)
+            wording = "".join([*pieces[:at], form, *pieces[at + 1 :]])
+            wordings.append(Form(wording, phrase, tag, source))
+        cases.append(wordings)
+    return cases
+
+
+@lru_cache(maxsize=256)
+def _case_tags(tag: str, slot: str) -> tuple[str, ...]:
+    return tuple(tag.format(f"{slot}{case}") for case in range(1, 8))

@@ -65,6 +65,8 @@ class Sentence:
         # Whether a word has been added or dropped.
         self.shifted = False
         self.words = [_word(p) if p.filler else _plain(p.text) for p in pieces]
+        # The rules ask for the same few again and again. Any edit empties it.
+        self._clauses: dict[int, Clause] = {}
         self.words.append(EDGE)
         for index, word in enumerate(self.words):
             doubtful = word.part in _IN_DOUBT or word.lemma in known.ADJECTIVAL_PEOPLE
@@ -72,16 +74,16 @@ class Sentence:
                 continue
             if word.part in _LINKS:
                 if self._joins(index):
-                    self.words[index] = Word(word.text, Part.JOINER)
+                    self.take_as(index, Word(word.text, Part.JOINER))
             elif word.part in _GUESSED_VERBS and self._cannot_be_verb(index):
-                self.words[index] = Word(word.text, Part.NOUN, lemma=word.text)
+                self.take_as(index, Word(word.text, Part.NOUN, lemma=word.text))
             elif word.text == "se" and self._is_preposition(index):
-                self.words[index] = _PREPOSITION_SE
+                self.take_as(index, _PREPOSITION_SE)
             elif word.part is Part.RELATIVE and not self._has_antecedent(index):
-                self.words[index] = replace(word, part=Part.ADJECTIVE)
+                self.take_as(index, replace(word, part=Part.ADJECTIVE))
             elif word.lemma in known.ADJECTIVAL_PEOPLE and self._is_counted_alone(index):
                 mask = word.mask & MASCULINE_ANIMATE
-                self.words[index] = replace(word, part=Part.NOUN, mask=mask or word.mask)
+                self.take_as(index, replace(word, part=Part.NOUN, mask=mask or word.mask))
 
     def filler(self, index: int) -> Filler | None:
         return self.pieces[index].filler if 0 <= index < len(self.pieces) else None
@@ -107,6 +109,11 @@ class Sentence:
         return found
 
     def clause(self, index: int) -> Clause:
+        if index not in self._clauses:
+            self._clauses[index] = self._clause(index)
+        return self._clauses[index]
+
+    def _clause(self, index: int) -> Clause:
         words = self.words
         start = index
         while words[start - 1].part not in _BREAKS:
@@ -162,24 +169,31 @@ class Sentence:
         elif text := inflected(word, mask, was):
             self.put(index, text)
 
+    def take_as(self, index: int, word: Word) -> None:
+        """Change how a word is read."""
+        self.words[index] = word
+        self._clauses.clear()
+
     def choose(self, index: int, form: Form) -> None:
         self.pieces[index] = Piece(form.text, self.pieces[index].filler, form)
-        self.words[index] = _word(self.pieces[index])
+        self.take_as(index, _word(self.pieces[index]))
 
     def put(self, index: int, text: str) -> None:
         """Replace a template word, keeping its capital."""
         capital = self.pieces[index].text[:1].isupper()
         self.pieces[index] = Piece(text[0].upper() + text[1:] if capital else text)
         same = self.words[index].part is Part.PREPOSITION and text == "se"
-        self.words[index] = _PREPOSITION_SE if same else analyse(text)
+        self.take_as(index, _PREPOSITION_SE if same else analyse(text))
 
     def insert(self, index: int, text: str) -> None:
         self.shifted = True
+        self._clauses.clear()
         self.pieces.insert(index, Piece(text))
         self.words.insert(index, analyse(text))
 
     def delete(self, index: int) -> None:
         self.shifted = True
+        self._clauses.clear()
         del self.pieces[index], self.words[index]
 
     def _has_antecedent(self, index: int) -> bool:

@@ -44,7 +44,7 @@ def swap_phrase(
     at = start - 1
     while s.words[at].part is Part.NAME:
         # A placeholder before a noun is its attribute, and will be inflected when it is filled.
-        s.words[at] = Word(s.words[at].text, Part.ADJECTIVE)
+        s.take_as(at, Word(s.words[at].text, Part.ADJECTIVE))
         at -= 1
     opening, mask = phrase_start(s, start, s.words[start].mask & ~VOC)
     allowed = [each & mask for each in cases(s, opening, start) if each & mask] or [mask]
@@ -68,7 +68,7 @@ def swap_phrase(
         concord.agree_predicate(s, clause, start, in_any_case(now), now, was)
     concord.agree_postposed(s, start, was, now)
     concord.agree_relatives(s, start, in_any_case(was), in_any_case(now))
-    s.words[start] = Word(form.text.lower(), Part.NOUN, now)
+    s.take_as(start, Word(form.text.lower(), Part.NOUN, now))
     vocalize(s, range(opening, start + 1))
     words = tokenize(form.text)
     if tokens[start][:1].isupper() and s.words[start - 1].part is Part.STOP:

@@ -2,8 +2,8 @@
 
 import re
 from dataclasses import dataclass
-from enum import IntEnum, auto
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
 from ...morphology import Form, get_morphology, tags
 from . import vocabulary as known
@@ -18,30 +18,36 @@ from .features import (
     of_tag,
 )
 
+# An Enum's members take four times as long to look up in Python 3.11, and the rules do little else.
+if TYPE_CHECKING:
+    from enum import Enum
+else:
+    Enum = object
 
-class Part(IntEnum):
-    NOUN = auto()
-    NAME = auto()
-    PRONOUN = auto()
-    ADJECTIVE = auto()
-    RELATIVE = auto()
-    NUMBER = auto()
-    ADVERB = auto()
-    PREPOSITION = auto()
-    PRESENT = auto()
-    PAST = auto()
-    PASSIVE = auto()
-    INFINITIVE = auto()
-    AUXILIARY = auto()
-    REFLEXIVE = auto()
-    WEAK = auto()
+
+class Part(Enum):
+    NOUN = "noun"
+    NAME = "name"
+    PRONOUN = "pronoun"
+    ADJECTIVE = "adjective"
+    RELATIVE = "relative"
+    NUMBER = "number"
+    ADVERB = "adverb"
+    PREPOSITION = "preposition"
+    PRESENT = "present"
+    PAST = "past"
+    PASSIVE = "passive"
+    INFINITIVE = "infinitive"
+    AUXILIARY = "auxiliary"
+    REFLEXIVE = "reflexive"
+    WEAK = "weak"
     # A comma or conjunction inside a phrase; the next four end a clause.
-    JOINER = auto()
-    COMMA = auto()
-    CONJUNCTION = auto()
-    SUBORDINATOR = auto()
-    STOP = auto()
-    OTHER = auto()
+    JOINER = "joiner"
+    COMMA = "comma"
+    CONJUNCTION = "conjunction"
+    SUBORDINATOR = "subordinator"
+    STOP = "stop"
+    OTHER = "other"
 
 
 NOMINAL = (Part.NOUN, Part.NAME)
