@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from .options import Json, LexiconFile, Workers, one_source
+from .options import DecodingSettings, Json, LexiconFile, Workers, one_source
 
 
 def generate(
@@ -38,10 +38,7 @@ def generate(
         bool, typer.Option("--templates", help="Print the texts before lexicalization.")
     ] = False,
     lexicon: LexiconFile = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="A decoding setting, such as beam=5."),
-    ] = None,
+    settings: DecodingSettings = None,
 ) -> None:
     """Print a text for each MR. One that fails its check is an empty line, and exit status 1."""
     from cznlg import api

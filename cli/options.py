@@ -11,6 +11,10 @@ LexiconFile = Annotated[
     typer.Option("--lexicon", metavar="FILE", help="A lexicon.toml or a surface_forms.json."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+DecodingSettings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="A decoding setting, such as beam=5."),
+]
 Workers = Annotated[
     int | None,
     typer.Option(min=1, max=256, metavar="N", help="Processes for a long file; else one a core."),

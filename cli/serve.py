@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .options import LexiconFile
+from .options import DecodingSettings, LexiconFile
 
 
 def serve(
@@ -24,10 +24,7 @@ def serve(
         Path | None, typer.Option(metavar="FILE", help="A TOML file of Rasa's responses, for /nlg.")
     ] = None,
     lexicon: LexiconFile = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="A decoding setting, such as beam=5."),
-    ] = None,
+    settings: DecodingSettings = None,
 ) -> None:
     """Serve a model over HTTP, with a page that shows how each text came about."""
     from cznlg.serving.server import serve

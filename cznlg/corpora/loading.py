@@ -1,6 +1,5 @@
 """A whole corpus from a name, a folder or a file, and the lexicons that go with a file."""
 
-import hashlib
 import re
 import tomllib
 from collections.abc import Sequence
@@ -10,7 +9,7 @@ from pathlib import Path
 from ..errors import InputError
 from .files import STDIN, read_text
 from .language import likely_language
-from .named import NamedCorpus, named_corpora, named_corpus
+from .named import NamedCorpus, named_corpora, named_corpus, official_corpus
 from .reading import read_rows, tgen_pair
 from .rows import Corpus, Row
 
@@ -118,11 +117,8 @@ def _declared_lang(lexicon: Path) -> str | None:
 
 
 def _by_checksum(path: Path, candidates: list[NamedCorpus]) -> NamedCorpus | None:
-    if not path.is_file():
-        return None
-    with path.open("rb") as file:
-        checksum = hashlib.file_digest(file, "sha256").hexdigest()
-    return next((corpus for corpus in candidates if checksum in corpus.sha256.values()), None)
+    corpus = official_corpus(path) if path.is_file() else None
+    return corpus if corpus in candidates else None
 
 
 def _by_slots(
