@@ -1,96 +1,18 @@
 """Templates filled from grammar alone. The sentences are model-written."""
 
 import random
-from dataclasses import replace
 
 import pytest
+from czech_templates import CZECH, MORPHOLOGY, VALUES, chosen, pieces_of, table
+from test_agreement_counts import COUNTS
 
 import cznlg
 from cznlg.errors import InputError
-from cznlg.morphology import Form, get_morphology
+from cznlg.morphology import Form
 from cznlg.realization.finish import finish
 from cznlg.realization.languages import get_syntax
 from cznlg.realization.syntax import Filler, Piece
-from cznlg.text import PLACEHOLDER, tokenize
-
-CZECH = get_syntax("cs")
-MORPHOLOGY = get_morphology("cs", dictionary=False)
-
-
-def value(kind: str, *lemmas: str, where: str = "", noun: str = "") -> Filler:
-    forms: list[Form] = []
-    for lemma in lemmas:
-        if kind in ("count", "verbatim"):
-            forms.append(Form(lemma, lemma))
-        elif lemma.startswith("~"):
-            forms.append(Form(lemma[1:], lemma[1:], "Dg-------1A----"))
-        else:
-            forms += MORPHOLOGY.forms(lemma, kind)
-    return Filler(lemmas[0], lemmas[0], kind, tuple(forms), where, noun=noun)
-
-
-VALUES = {
-    "ananta": value("name", "Ananta", noun="restaurace"),
-    "barbar": value("name", "Kompas", noun="restaurace"),
-    "slunce": value("name", "Modré nebe"),
-    "fleku": value("name", "U Fleků", noun="restaurace"),
-    "kopci": value("name", "Na Kopci"),
-    "evropa": value("name", "Hotel Evropa"),
-    "ruze": value("name", "Tři růže", noun="restaurace"),
-    "jelen": value("name", "Červený jelen", noun="restaurace"),
-    "svejk": value("name", "Švejk restaurant", noun="restaurace"),
-    "namesti": value("place", "Rašínovo nábřeží 80", where="na"),
-    "amount": value("verbatim", "150 Kč"),
-    "karlin": value("place", "Karlín", where="v"),
-    "zlin": value("place", "Zlín", where="v"),
-    "smichov": value("place", "Smíchov", where="na"),
-    "dejvice": value("place", "Dejvice", where="v"),
-    "ulice": value("place", "Dlouhá 12", where="v"),
-    "novak": value("person", "Jan Novák"),
-    "cheap": value("word", "levný", "nízký", "~levně", "~levno"),
-    "dear": value("word", "vysoký", "drahý", "~draze"),
-    "mid": value("word", "cenově dostupný", "středně drahý", "střední", "~středně"),
-    "czech": value("word", "český", "~česky"),
-    "lunch": value("word", "oběd", "polední", "naobědvat"),
-    "dinner": value("word", "večeře", "večerní", "povečeřet"),
-    "brunch": value("word", "dát brunch"),
-    "stay": value("word", "ubytovat se"),
-    "hotel": value("word", "hotel"),
-    "range": value("verbatim", "mezi 100 a 200 Kč", "100 až 200 Kč"),
-    "span": value("verbatim", "od 100 do 200 Kč"),
-}
-
-
-def pieces_of(template: str) -> list[Piece]:
-    """X-3 is a count, and X-a_b the coordination of the values a and b."""
-    pieces = []
-    for token in tokenize(template):
-        if not (match := PLACEHOLDER.fullmatch(token)):
-            pieces.append(Piece(token))
-            continue
-        for nth, name in enumerate(match["slot"].split("_")):
-            if not name:
-                pieces.append(Piece(","))
-                continue
-            filler = value("count", name) if name.isdigit() else VALUES[name]
-            pieces += [Piece("nebo")] if nth else []
-            filler = replace(filler, case=int(match["ask"] or 0), continues=nth > 0)
-            pieces.append(Piece(token, filler))
-    return pieces
-
-
-def chosen(pieces: list[Piece]) -> list[Piece]:
-    for index, piece in enumerate(pieces):
-        if piece.filler:
-            form = CZECH.fitting(pieces, index)[0]
-            pieces[index] = Piece(form.text, piece.filler, form)
-    return pieces
-
-
-def table(text: str) -> list[tuple[str, ...]]:
-    rows = [line.split("|") for line in text.strip().splitlines()]
-    return [tuple(cell.strip() for cell in row) for row in rows]
-
+from cznlg.text import tokenize
 
 CASES = table("""
 X-ananta je v X-karlin . | Ananta je v Karlíně.
@@ -213,107 +135,6 @@ Je to dům , ve kterém můžete X-stay . | Je to dům, ve kterém se můžete u
 Můžete tu X-dinner_lunch . | Můžete tu povečeřet nebo se naobědvat.
 Přejete si X-stay ? | Přejete si ubytovat se?
 """)
-# One sentence for 1, for 3 and for 5; each is a template for every other number.
-COUNTED = """
-    Našla jsem 1 levnou restauraci, která je vhodná pro děti a podává obědy.
-    Našla jsem 3 levné restaurace, které jsou vhodné pro děti a podávají obědy.
-    Našla jsem 5 levných restaurací, které jsou vhodné pro děti a podávají obědy.
-
-    Je tu 1 další hotel vhodný pro rodiny.
-    Jsou tu 3 další hotely vhodné pro rodiny.
-    Je tu 5 dalších hotelů vhodných pro rodiny.
-
-    Je tu 1 restaurace se zahradou, která je levná a má terasu.
-    Jsou tu 3 restaurace se zahradou, které jsou levné a mají terasu.
-    Je tu 5 restaurací se zahradou, které jsou levné a mají terasu.
-
-    Tady se nachází 1 restaurace, která má terasu.
-    Tady se nachází 3 restaurace, které mají terasu.
-    Tady se nachází 5 restaurací, které mají terasu.
-
-    1 pokoj je volný a má balkon.
-    3 pokoje jsou volné a mají balkon.
-    5 pokojů je volných a má balkon.
-
-    Byl nalezen 1 spoj.
-    Byly nalezeny 3 spoje.
-    Bylo nalezeno 5 spojů.
-
-    Zítra jede 1 vlak.
-    Zítra jedou 3 vlaky.
-    Zítra jede 5 vlaků.
-
-    Zbývá 1 volné místo.
-    Zbývají 3 volná místa.
-    Zbývá 5 volných míst.
-
-    Hotel má 1 hvězdičku a je levný.
-    Hotel má 3 hvězdičky a je levný.
-    Hotel má 5 hvězdiček a je levný.
-
-    Je to hotel s 1 hvězdičkou.
-    Je to hotel se 3 hvězdičkami.
-    Je to hotel s 5 hvězdičkami.
-
-    Chcete pokoj na 1 noc?
-    Chcete pokoj na 3 noci?
-    Chcete pokoj na 5 nocí?
-
-    Vlak odjíždí za 1 minutu.
-    Vlak odjíždí za 3 minuty.
-    Vlak odjíždí za 5 minut.
-
-    Hotel je 1 minutu od nádraží.
-    Hotel je 3 minuty od nádraží.
-    Hotel je 5 minut od nádraží.
-
-    Vím o 1 kavárně, ve které vaří a kterou znáte.
-    Vím o 3 kavárnách, ve kterých vaří a které znáte.
-    Vím o 5 kavárnách, ve kterých vaří a které znáte.
-
-    Českou kuchyni podává 1 podnik.
-    Českou kuchyni podávají 3 podniky.
-    Českou kuchyni podává 5 podniků.
-
-    Znám 1 podnik s výhledem nabízející kávu a jeho ceny jsou nízké.
-    Znám 3 podniky s výhledem nabízející kávu a jejich ceny jsou nízké.
-    Znám 5 podniků s výhledem nabízejících kávu a jejich ceny jsou nízké.
-
-    Máme 1 tiskárnu.
-    Máme 3 tiskárny.
-    Máme 5 tiskáren.
-
-    Máme 1 nový notebook.
-    Máme 3 nové notebooky.
-    Máme 5 nových notebooků.
-"""
-COUNTS = table("""
-Mám X-21 restaurace . | Mám 21 restaurací.
-Jsou tu X-22 restaurace . | Je tu 22 restaurací.
-Jsou tu X-0 restaurace . | Je tu 0 restaurací.
-Vím o X-101 restauraci . | Vím o 101 restauracích.
-Mám X-1 X-cheap X-czech restaurace . | Mám 1 levnou českou restauraci.
-Mám X-7 X-cheap restaurace . | Mám 7 levných restaurací.
-Mám X-1 restaurace , které jsou X-cheap . | Mám 1 restauraci, která je levná.
-X-5 restaurace jsou X-cheap . | 5 restaurací je levných.
-Jsou tu X-5 X-cheap X-hotel . | Je tu 5 levných hotelů.
-Jsou tu X-1 X-hotel , které jsou drahé . | Je tu 1 hotel, který je drahý.
-Mám X-1 hotely . Jsou vhodné pro děti . | Mám 1 hotel. Je vhodný pro děti.
-Jsou tu X-3 restaurace s terasou , která je krytá | Jsou tu 3 restaurace s terasou, která je krytá.
-X-5 hotely leží blízko . Jsou levné . | 5 hotelů leží blízko. Jsou levné.
-Mám X-1 hotely a všechny jsou levné . | Mám 1 hotel a je levný.
-Vaše přání splňují X-1 hotely . | Vaše přání splňuje 1 hotel.
-Stojí X-125 liber . | Stojí 125 liber.
-Mám X-1 pokoje , kam mohou děti . | Mám 1 pokoj, kam mohou děti.
-Je tu X-1 X-cheap restaurace , které mají bar . | Je tu 1 levná restaurace, která má bar.
-Tady se nachází X-1 restaurace vhodné na oběd . | Tady se nachází 1 restaurace vhodná na oběd.
-Mám X-4 restaurace , které vaří a není drahá . | Mám 4 restaurace, které vaří a nejsou drahé.
-Mám X-5 restaurací , které je drahé . | Mám 5 restaurací, které jsou drahé.
-Mám X-5 restaurací podávající pivo . | Mám 5 restaurací podávajících pivo.
-Nejsou tu žádné restaurace , která je drahá . | Nejsou tu žádné restaurace, které jsou drahé.
-Mám X-4 hotely s parkovištěm , které je kryté . | Mám 4 hotely s parkovištěm, které je kryté.
-Máme hotely s parkovištěm , které je kryté . | Máme hotely s parkovištěm, které je kryté.
-""")
 # Slots that no lexicon describes: the values of X-a, the template and the text.
 UNDESCRIBED = table("""
 1 | Zbývá X-a volných míst . | Zbývá 1 volné místo.
@@ -342,7 +163,7 @@ Grand Hotel | Bydlíte v hotelu X-a . | Bydlíte v Grand Hotelu.
 """)
 
 
-@pytest.mark.parametrize(("template", "text"), CASES + PLACES + NAMES + REFLEXIVES + COUNTS)
+@pytest.mark.parametrize(("template", "text"), CASES + PLACES + NAMES + REFLEXIVES)
 def test_a_template_is_filled_from_grammar_alone(template: str, text: str) -> None:
     pieces = CZECH.agree(chosen(pieces_of(template)))
     assert finish(pieces, "cs") == text
@@ -360,15 +181,6 @@ def test_a_form_without_a_tag_only_stands_in_for_a_missing_one() -> None:
     place = Piece("X-area", Filler("area", "Kampa", "place", forms))
     assert [form.text for form in CZECH.fitting([Piece("poblíž"), place], 1)] == ["Kampy"]
     assert [form.text for form in CZECH.fitting([Piece("pro"), place], 1)] == ["Kampa"]
-
-
-@pytest.mark.parametrize("lines", COUNTED.split("\n\n"), ids=lambda lines: lines[:40])
-def test_a_template_for_one_number_serves_every_other(lines: str) -> None:
-    group = [row[0] for row in table(lines)]
-    for written, old in zip(group, "135", strict=True):
-        for text, new in zip(group, "135", strict=True):
-            pieces = chosen(pieces_of(written.replace(old, f"X-{new}")))
-            assert finish(CZECH.agree(pieces), "cs") == text, written
 
 
 @pytest.mark.parametrize(
@@ -418,12 +230,6 @@ def test_a_swapped_phrase_agrees_or_is_refused(before: str, old: str, new: str, 
         MORPHOLOGY.forms(new, "word"),
     )
     assert " ".join(swapped or ["None"]) == after
-
-
-def test_a_count_of_one_is_generated_like_two_to_four() -> None:
-    classes = [CZECH.value_class(value("count", n)) for n in ("0", "1", "4", "5", "22")]
-    assert classes == ["many", "few", "few", "many", "many"]
-    assert CZECH.value_class(VALUES["karlin"]) == ""
 
 
 def test_other_languages_are_left_alone() -> None:
