@@ -326,3 +326,19 @@ def test_a_wrong_number_of_outputs_is_an_error_with_both_counts(save):
 def test_outputs_for_other_mrs_are_an_error(save):
     with pytest.raises(InputError, match=r"row 1 is for \?request"):
         read_outputs(save(f"MR\toutput\n{B}\tb\n{A}\ta\n"), ROWS)
+
+
+@pytest.mark.parametrize(
+    ("cell", "text", "value"),
+    [
+        ("222333444.0", "", "222333444"),
+        ("3.0", "Má 3 pokoje.", "3"),
+        ("10.0", "Má verzi 10.0.", "10.0"),
+        ("4.0", "", "4.0"),
+        ("12.05", "", "12.05"),
+    ],
+)
+def test_a_whole_number_saved_as_a_float_loses_its_point(tmp_path, cell, text, value):
+    (tmp_path / "rows.csv").write_text(f"name,size,text\nAnanta,{cell},{text}\n", "utf-8")
+    [row] = read_rows(tmp_path / "rows.csv", need_text=False)
+    assert row.mr.items[1].value == value

@@ -52,6 +52,7 @@ _CELLS = {
 }
 _BLANKS = frozenset(("", *(cell for cell, meaning in _CELLS.items() if not meaning)))
 _CELL_ERROR = re.compile(r"#[^\W\d][\w/]*[!?]|#N/A|#NENÍ_K_DISPOZICI|#{3,}")
+_FLOAT = re.compile(r"(\d+)\.0")
 _TGEN_HALF = re.compile(r"(?P<stem>.*[-_.]|)(?P<half>das|text)\.txt")
 
 
@@ -216,11 +217,11 @@ def mr_column(table: Table) -> int | None:
 
 def _slot_reader(table: Table) -> Callable[[tuple[str, ...]], MR]:
     """For a table with a column for each slot, where `?` is a slot without a value."""
-    act_column = table.find(ACT_COLUMNS)
+    act_column, text_column = table.find(ACT_COLUMNS), table.find(TEXT_COLUMNS)
     slots = {
         i: _uncapitalized(normalize(name))
         for i, name in enumerate(table.columns)
-        if i not in (act_column, table.find(TEXT_COLUMNS))
+        if i not in (act_column, text_column)
         and column_key(name) not in (*_ANNOTATIONS, *NOTE_COLUMNS)
     }
     if not slots and act_column is None:
@@ -235,7 +236,8 @@ def _slot_reader(table: Table) -> Callable[[tuple[str, ...]], MR]:
             )
 
     def read(cells: tuple[str, ...]) -> MR:
-        cells = tuple(_CELLS.get(cell, cell) for cell in cells)
+        text = "" if text_column is None else cells[text_column]
+        cells = tuple(_CELLS.get(cell, _whole_number(cell, text)) for cell in cells)
         for i in (i for i in slots if _CELL_ERROR.fullmatch(cells[i])):
             raise InputError(f"the column {slots[i]} holds the spreadsheet error {cells[i]}")
         act = "" if act_column is None else _uncapitalized(cells[act_column])
@@ -252,6 +254,13 @@ def _slot_reader(table: Table) -> Callable[[tuple[str, ...]], MR]:
         return parse_mr(str(MR(items or (Item(act),))))
 
     return read
+
+
+def _whole_number(cell: str, text: str) -> str:
+    """pandas writes 222333444.0 in a column that has a gap, but a rating of 4.0 may be meant."""
+    if not (found := _FLOAT.fullmatch(cell)) or cell in text:
+        return cell
+    return found[1] if len(found[1]) > 2 or found[1] in tokenize(text) else cell
 
 
 def _uncapitalized(name: str) -> str:
