@@ -8,6 +8,7 @@ first, which takes about ten minutes on two cores.
 """
 
 import argparse
+import compileall
 import multiprocessing
 import os
 import statistics
@@ -22,16 +23,17 @@ from multiprocessing.pool import Pool
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from inputs import Values, varied
+import cznlg.cli
+from inputs import Values, renamed, varied
 
 import cznlg
-from cznlg.corpora import Row, load_corpus, write_rows
+from cznlg.corpora import Row, load_corpus, read_rows, write_rows
+from cznlg.workers import default_workers
 
 if TYPE_CHECKING:
     from cznlg.decoding.generator import Generator
 
-USUAL = 842
-SIZES = (1, USUAL, 10 * USUAL)
+TEST_ROWS = 842
 TRAINING = {
     "lemma-tag": ["--lang", "cs", "--mode", "lemma-tag"],
     "word-forms": ["--lang", "cs", "--mode", "word-forms"],
@@ -41,7 +43,7 @@ TRAINING = {
 }
 KNOWN, UNSEEN = "inform(name=Ananta,area=Karlín)", "inform(name=Kropenatka,area=Vysočany)"
 QUICK = ("start", "generate", "lexicalize", "inflect", "check-slots", "evaluate", "corpus", "api")
-SLOW = ("reuse", "latency", "bulk", "complete", "train")
+SLOW = ("reuse", "latency", "bulk", "check-long", "complete", "train")
 # What a program does, given a file and a model.
 PROGRAMS = {
     "generate_all": "[*cznlg.load(model).generate_all(r.mr for r in read_rows(file))]",
@@ -69,9 +71,14 @@ def run(command: list[str]) -> tuple[float, int]:
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
-        if os.waitstatus_to_exitcode(status) not in ((0, 1) if "check-slots" in command else (0,)):
-            errors.seek(0)
-            sys.exit(f"Failed: {' '.join(command)}\n{errors.read().decode()[-2000:]}")
+        errors.seek(0)
+        said, status = errors.read().decode(), os.waitstatus_to_exitcode(status)
+    # Status 1 is for findings and for texts that failed their check, unless Python crashed.
+    if status not in (0, 1) or "Traceback" in said:
+        # Not sys.exit, for which the pool would wait for ever.
+        raise RuntimeError(f"Failed: {' '.join(command)}\n{said[-2000:]}")
+    if failed := said.count("Failed: "):
+        print(f"{failed:,} texts failed their check:\n{said[-500:]}", file=sys.stderr)
     return seconds, usage.ru_maxrss * 1024
 
 
@@ -81,6 +88,7 @@ class Bench:
         corpus = load_corpus("cs-restaurant")
         self.known = [*corpus.train, *corpus.dev, *corpus.test]
         self.file = cache(self._file)
+        self.sizes = (1, options.usual, 10 * options.usual)
 
     def python(self, label: str, *arguments: object, rows: int = 0, repeats: int = 1) -> None:
         command = [sys.executable, *map(str, arguments)]
@@ -133,43 +141,60 @@ class Bench:
 
     def generate(self) -> None:
         for name in self.options.models:
-            for size in SIZES[1:]:
+            for size in self.sizes[1:]:
                 file = self.file("mrs", size)
                 self.command(
                     f"generate, {name}", "generate", self.model(name), "--input", file, rows=size
                 )
 
     def lexicalize(self) -> None:
-        for size in SIZES:
+        for size in self.sizes:
             file = self.file("templates", size)
             self.command("lexicalize", "lexicalize", "--input", file, rows=size)
 
     def inflect(self) -> None:
-        for size in SIZES:
+        for size in self.sizes:
             file = self.file("names", size)
             self.command("inflect", "inflect", "--case", 6, "--input", file, rows=size)
 
     def check_slots(self) -> None:
-        for size in SIZES:
+        for size in self.sizes:
             file = self.file("texts", size)
             self.command("check-slots, new values", "check-slots", file, "--lang=cs", rows=size)
         for times in (1, 10):
             write_rows(file := self.scratch / "corpus.csv", rows := self.known * times)
             self.command(f"check-slots, the corpus x {times}", "check-slots", file, rows=len(rows))
+
+    def check_long(self) -> None:
+        """Long files in which few rows are alike, by the command and from Python."""
         e2e = Path(os.environ["CZNLG_DATA"], "e2e", "trainset.csv")
-        self.command("check-slots, E2E", "check-slots", e2e, rows=42_061)
+        files = [("E2E", e2e, len(known := read_rows(e2e)))]
+        for size in self.options.rows:
+            write_rows(
+                file := self.scratch / f"e2e-{size}.csv", [*renamed(known, size, self.options.seed)]
+            )
+            files += [
+                ("E2E with new names", file, size),
+                ("Czech, new values", self.file("texts", size), size),
+            ]
+        code = "import sys, cznlg; cznlg.check_slots(sys.argv[1], workers=int(sys.argv[2]))"
+        for name, file, size in files:
+            self.command(f"check-slots, {name}", "check-slots", file, rows=size)
+            for workers in sorted({1, default_workers()}):
+                label = f"API, check_slots with workers={workers}, {name}"
+                self.python(label, "-c", code, file, workers, rows=size)
 
     def evaluate(self) -> None:
-        for size in SIZES:
+        for size in self.sizes:
             file = self.file("texts", size)
             self.command("evaluate", "evaluate", file, "--outputs", file, "--no-meteor", rows=size)
 
     def corpus(self) -> None:
-        for size in SIZES:
+        for size in self.sizes:
             self.command(
                 "corpus stats", "corpus", "stats", self.file("texts", size), "--lang=cs", rows=size
             )
-        for size in SIZES[1:]:
+        for size in self.sizes[1:]:
             for tool, out in (("dedup", f"dedup-{size}.csv"), ("split", f"split-{size}")):
                 arguments = ("corpus", tool, self.file("texts", size), "--out", self.scratch / out)
                 self.command(f"corpus {tool}", *arguments, rows=size)
@@ -178,15 +203,17 @@ class Bench:
         start = "import sys, cznlg; from cznlg.corpora import *; _, file, model = sys.argv; "
         kinds = {"lexicalize_rows": "templates", "inflect_all": "names"}
         for name, code in PROGRAMS.items():
-            for size in SIZES if self.options.all_sizes else SIZES[1:2]:
+            for size in self.sizes if self.options.all_sizes else self.sizes[1:2]:
                 file, model = self.file(kinds.get(name, "texts"), size), self.model("fast")
                 self.python(f"API, {name}", "-c", start + code, file, model, rows=size)
 
     def reuse(self) -> None:
         """Without reuse, every MR is decoded, in the same batches."""
         for name in self.options.models:
-            generator, mrs = self.warm(name), [row.mr for row in self.rows(USUAL // 4)]
-            start = time.perf_counter()
+            mrs = [row.mr for row in self.rows(self.options.usual // 4)]
+            # The values are inflected beforehand, or whichever came first would do that for both.
+            list(self.warm(name).generate_all(mrs))
+            generator, start = self.warm(name), time.perf_counter()
             sources = [generator.sources(mr) for mr in mrs]
             decoded = {}
             for batch in generator.search_batches(sources):
@@ -209,7 +236,7 @@ class Bench:
         """The median time of one call, for each pattern of the test set."""
         for name in self.options.models:
             generator, values = self.warm(name), Values(self.options.seed)
-            mrs = {generator.sources(row.mr): row.mr for row in self.known[-USUAL:]}.values()
+            mrs = {generator.sources(row.mr): row.mr for row in self.known[-TEST_ROWS:]}.values()
             for kind, each in {
                 "a new pattern": mrs,
                 "a seen pattern": mrs,
@@ -227,11 +254,13 @@ class Bench:
         generator = cznlg.load(model)
         for size in self.options.rows:
             values, patterns = set(), set()
-            for row in varied(self.known, size, self.options.seed):
-                values.update((item.slot, item.value) for item in row.mr.items if item.value)
-                patterns.update(generator.validate(row.mr))
+            with (path := self.scratch / f"bulk-{size}.txt").open("w", encoding="utf-8") as file:
+                for row in varied(self.known, size, self.options.seed):
+                    values.update((item.slot, item.value) for item in row.mr.items if item.value)
+                    patterns.update(generator.validate(row.mr))
+                    file.write(f"{row.mr}\n")
             label = f"generate, {name}, {len(values):,} values in {len(patterns)} patterns"
-            files = ("--input", self.file("mrs", size), "--output", self.scratch / f"out-{size}")
+            files = ("--input", path, "--output", self.scratch / f"out-{size}")
             self.command(label, "generate", model, *files, rows=size)
 
     def complete(self) -> None:
@@ -252,14 +281,22 @@ def main() -> None:
     parser.add_argument("--only", type=names, default=QUICK, help=f"of {', '.join(QUICK + SLOW)}")
     parser.add_argument("--models", type=names, default=["lemma-tag"], help=", ".join(TRAINING))
     parser.add_argument(
-        "--rows", type=lambda text: [*map(int, names(text))], default=[100_000], help="for bulk"
+        "--rows",
+        type=lambda text: [*map(int, names(text))],
+        default=[100_000],
+        help="for bulk and check-long",
     )
+    parser.add_argument("--usual", type=int, default=TEST_ROWS, help="the usual number of rows")
     parser.add_argument("--all-sizes", action="store_true", help="time the API on all three sizes")
     parser.add_argument("--hub", default="openai-community/gpt2", help="the model for complete")
     parser.add_argument("--seed", type=int, default=1, help="other seeds give other rows and names")
     options = parser.parse_args()
     if unknown := {*options.only} - {*QUICK, *SLOW} | {*options.models} - {*TRAINING}:
         parser.error(f"unknown: {', '.join(sorted(unknown))}")
+    # As pip does on installing. A checkout would otherwise be compiled anew at each start wherever
+    # Python may not write bytecode.
+    for folder in (*cznlg.__path__, *cznlg.cli.__path__):
+        compileall.compile_dir(folder, quiet=2)
     print("| | Time | Rows a second | Peak memory |\n|---|---:|---:|---:|")
     # A child starts with its parent's peak memory, so a small process starts the commands.
     with (

@@ -1,4 +1,4 @@
-"""Czech MRs and texts with varied values, made from the restaurant corpus by a seeded generator.
+"""MRs and texts with varied values, made from the restaurant corpora by a seeded generator.
 
 Names, places and streets are put together from syllables and Czech endings, so no model or lexicon
 has seen them. Phones, postcodes, house numbers, prices and counts are drawn anew for each row.
@@ -64,3 +64,17 @@ def varied(rows: Sequence[Row], count: int, seed: int = 1) -> Iterator[Row]:
     for _ in range(count):
         row = values.random.choice(rows)
         yield Row(values.renewed(row.mr), row.delex_text or "")
+
+
+def renamed(rows: Sequence[Row], count: int, seed: int = 1) -> Iterator[Row]:
+    """`count` random rows of an English corpus, each with new names in its MR and its text."""
+    values = Values(seed)
+    for _ in range(count):
+        row = values.random.choice(rows)
+        items, text = [], row.text
+        for item in row.mr.items:
+            if item.slot in ("name", "near") and item.value:
+                new = values.random.choice(values.pools[item.slot])
+                item, text = replace(item, value=new), text.replace(item.value, new)
+            items.append(item)
+        yield Row(MR(tuple(items)), text)
