@@ -92,6 +92,7 @@ def with_object(**changes):
         (with_object(box=[1, 2, 3]), "objects.0.box"),
         (with_object(score=87), "objects.0.score"),
         (with_object(label="17"), "'17' is not a word"),
+        (with_object(label="dog\0"), "is not a word"),
         (with_object(vectors=[[1e99]]), "finite numbers"),
         (with_object(lable="dog"), "lable: no such key"),
         (OWN | {"width": None}, "no file gives the width and height of a.jpg"),

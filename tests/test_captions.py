@@ -96,7 +96,7 @@ def test_the_selector_learns_what_is_salient_and_the_caption_names_it_even_if_no
 
 
 def test_a_user_can_name_the_objects_instead(model):
-    (caption,) = cznlg.caption(model, [scene("bed", "cat")], require=["Hot_dog", "dog", "harp"])
+    (caption,) = cznlg.caption(model, [scene("bed", "cat")], require=["Hot_dog", "dog, harp."])
     assert caption.ok and {each.value for each in caption.mentions} == {"hot dog", "dog", "harp"}
     with pytest.raises(InputError, match="cannot say 'žirafa'"):
         cznlg.caption(model, [scene("bed")], require=["žirafa"])

@@ -57,7 +57,8 @@ class Captioner:
 
     def required(self, names: Sequence[str]) -> tuple[str, ...]:
         """The user's names as labels. Raises InputError for any that the model cannot be given."""
-        labels = tuple(dict.fromkeys(map(self.labels.name, names)))
+        listed = (name for each in names for name in each.strip(", ").split(","))
+        labels = tuple(dict.fromkeys(map(self.labels.name, listed)))
         if len(labels) > MOST_REQUIRED:
             raise InputError(f"{len(labels)} objects are required; the limit is {MOST_REQUIRED}.")
         if labels:

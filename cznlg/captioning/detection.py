@@ -104,10 +104,12 @@ class Detector:
 
     def _identity(self) -> str:
         """A hub model changes with its commit, and a folder with its files."""
+        from transformers.utils.hub import cached_file
+
         files = sorted(Path(self.name).iterdir()) if Path(self.name).is_dir() else []
         stamps = [(str(f.resolve()), f.stat().st_size, f.stat().st_mtime_ns) for f in files]
-        commit = getattr(self.config, "_commit_hash", None)
-        made_by = [_VERSION, self.name, commit, stamps, self.min_score, _SHORT_SIDE]
+        commit = Path(cached_file(self.name, "config.json", local_files_only=True) or "").parent
+        made_by = [_VERSION, commit.name, stamps, self.min_score, _SHORT_SIDE]
         return hashlib.sha256(json.dumps(made_by).encode()).hexdigest()[:16]
 
 

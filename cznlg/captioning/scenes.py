@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -84,9 +85,10 @@ def plain_label(label: str) -> str:
     """Words for a class name: 'Bat (Animal)', 'traffic_light' or 'tabby, tabby cat'."""
     if len(label) > MAX_LABEL:
         raise InputError(f"a label has {len(label):,} characters; the limit is {MAX_LABEL}")
-    words = normalize(re.sub(r"_|\(.*?\)|,.*", " ", label).lower())
-    if not any(map(str.isalpha, words)):
-        raise InputError(f"the label '{label}' is not a word")
+    words = unicodedata.normalize("NFKC", label).lower()
+    words = normalize(re.sub(r"_|\(.*?\)|,.*", " ", words)).strip(" .")
+    if not (words.isprintable() and any(map(str.isalpha, words))):
+        raise InputError(f"the label {label!r} is not a word")
     return words
 
 

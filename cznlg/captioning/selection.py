@@ -18,7 +18,7 @@ from .scenes import Kind
 MOST_PICKED = 2
 _MOST_KINDS, _MEASURES = 32, 12
 _EPOCHS, _BATCH, _LEARNING_RATE = 8, 64, 2e-3
-_THRESHOLD = 0.4
+_THRESHOLD = 0.3
 # How often training hides a label, so that boxes alone must do, as they must for a new label.
 _HIDDEN = 0.6
 

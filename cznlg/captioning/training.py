@@ -68,7 +68,8 @@ def _train(
     train = chooser.sample(train, max(1, round(settings.share * len(train))))
     dev = random.Random(0).sample(dev or train, min(len(dev or train), _DEV_IMAGES))
     run.say(f"Training on {len(train):,} images, with {len(images.dev):,} for dev.")
-    labels, size = Labels(Domain(lexicon)), vector_size([*train, *dev])
+    words = {word for scene in train for text in scene.captions for word in tokenize(text.lower())}
+    labels, size = Labels(Domain(lexicon, words)), vector_size([*train, *dev])
     rows, dev_rows = (
         [*_rows(images.source, part, labels, bool(size), chooser)] for part in (train, dev)
     )
