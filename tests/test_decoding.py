@@ -130,7 +130,7 @@ def test_cheap_flag_attention_equals_the_papers_formula():
     scores = (queries[:, :, :, None] * full_keys).sum(-1) / math.sqrt(8)
     weights = scores.masked_fill(~mask, -math.inf).softmax(-1)
     expected = layer.out((weights[..., None] * full_values).sum(3).transpose(1, 2).flatten(2))
-    cheap = layer(x, layer.memorize(items), mask.float().log(), flags)
+    cheap = layer(x, layer.memorize(items), *layer.places(mask.float().log(), flags))
     torch.testing.assert_close(cheap, expected)
 
 

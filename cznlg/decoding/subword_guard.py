@@ -32,12 +32,12 @@ class SubwordGuard(Automaton):
         # The tracker's states have numbers too, as hashing a number is much quicker.
         self._states: list[State] = []
         self._state_numbers: dict[State, int] = {}
-        self._state_flags: list[bytes] = []
-        self._settled: list[State] = []
+        self._flags_when: dict[int, bytes] = {}
+        self._met: list[int] = []
         # For each node: the state before its tail, the tail, and the state after it.
         self._nodes = [(self._number(State()), b"", 0)]
         self._numbers: dict[tuple[int, bytes], int] = {}
-        self.flags.append(self._state_flags[0])
+        self.flags.append(self._flags_when[0])
 
     def advance(self, node: int, token: int) -> int:
         before, tail, after = self._nodes[node]
@@ -51,7 +51,7 @@ class SubwordGuard(Automaton):
         return move
 
     def met(self, node: int) -> int:
-        return self._settled[self._nodes[node][2]].met
+        return self._met[self._nodes[node][2]]
 
     def kept(self, node: int) -> int:
         """The bit mask of the constraints that stay met whatever comes next."""
@@ -62,7 +62,7 @@ class SubwordGuard(Automaton):
         return self._nodes[node][1]
 
     def spoilt(self, node: int) -> bool:
-        return bool(self._settled[self._nodes[node][2]].faults)
+        return bool(self.tracker.step(self._states[self._nodes[node][2]], None).faults)
 
     def spellings(self, concept: Concept) -> list[Sequence[int]]:
         spelt = map(self.vocabulary.spell, self._phrases(concept))
@@ -96,7 +96,7 @@ class SubwordGuard(Automaton):
         met = self.met(nodes[-1])
         if met == self.tracker.required:
             return [self.flags[node] for node in nodes]
-        settled = (self._settled[self._nodes[node][2]] for node in nodes)
+        settled = (State(met=self.met(node)) for node in nodes)
         return [bytes(self.tracker.flags(state, self.tracker.required & met)) for state in settled]
 
     def _add(self, before: int, tail: bytes) -> int:
@@ -111,7 +111,7 @@ class SubwordGuard(Automaton):
             return FORBIDDEN
         after = before if state is start else self._number(state)
         self._nodes.append((before, tail, after))
-        self.flags.append(self._state_flags[after])
+        self.flags.append(self._flags_when[self._met[after]])
         return len(self._nodes) - 1
 
     def _may_grow(self, tail: bytes) -> bool:
@@ -127,13 +127,13 @@ class SubwordGuard(Automaton):
         return "\n".join(p for each in self._concepts() for p in self._phrases(each)).lower()
 
     def _number(self, state: State) -> int:
-        number = self._state_numbers.get(state)
-        if number is None:
-            number = self._state_numbers[state] = len(self._states)
-            settled = self.tracker.step(state, None)
+        number = self._state_numbers.setdefault(state, len(self._states))
+        if number == len(self._states):
+            met = self.tracker.step(state, None).met if state.held else state.met
+            if met not in self._flags_when:
+                self._flags_when[met] = bytes(self.tracker.flags(State(met=met)))
             self._states.append(state)
-            self._settled.append(settled)
-            self._state_flags.append(bytes(self.tracker.flags(settled)))
+            self._met.append(met)
         return number
 
     def _concepts(self) -> set[Concept]:

@@ -95,8 +95,10 @@ class Matcher:
         words = [*map(str.lower, held)]
         found = self.find(held, words, bool)
         for i, (start, _, _) in enumerate(() if ended else found):
-            if any(table.goes_on(words[start:]) for table in self.tables):
-                return found[:i]
+            rest = words[start:]
+            for table in self.tables:
+                if rest[0] in table.trie and table.goes_on(rest):
+                    return found[:i]
         return found
 
     def scan(self, tokens: Sequence[str]) -> list[Match]:

@@ -138,7 +138,7 @@ class Tracker:
         if token is not None and self.ignores(state, token):
             return state
         held = state.held if token is None else (*state.held, token)
-        found = self.matcher.settled(held, token is None)
+        found = _settled(self.matcher, held, token is None)
         settled = found[-1][1] if found else 0
         met, faults, context = self._take(state, held[:settled], found, [])
         if token is None:
@@ -315,6 +315,8 @@ class Tracker:
 
 # Texts are worded in few ways, so nearly every transition has been made before.
 _after_wording = lru_cache(1 << 14)(Tracker._take_wording)
+# A beam's hypotheses hold the same few words, in many states.
+_settled = lru_cache(1 << 11)(Matcher.settled)
 
 
 @lru_cache(maxsize=16)

@@ -91,33 +91,40 @@ class FlagAttention(nn.Module):
     def memorize(self, items: Tensor) -> Pair:
         """Transposed keys, and values [batch, heads, items and then flags, head width]."""
         k, v = split_heads(self.project(items), 2 * self.heads).chunk(2, 1)
+        k = k.mT
         if self.flagged and not self.scalar:
-            k, v = (
-                torch.cat([part, (table * self.gain).to(part).expand(*k.shape[:2], -1, -1)], 2)
-                for part, table in ((k, self.flag_keys), (v, self.flag_values))
+            flag_keys, flag_values = (
+                (table * self.gain).to(v).expand(*v.shape[:2], -1, -1)
+                for table in (self.flag_keys, self.flag_values)
             )
-        return (k * self.scale).mT.contiguous(), v.contiguous()
+            k, v = torch.cat([k, flag_keys.mT], 3), torch.cat([v, flag_values], 2)
+        return k.contiguous() if self.scale == 1 else k.contiguous() * self.scale, v.contiguous()
 
-    def forward(self, x: Tensor, memory: Pair, mask: Tensor, flags: Tensor) -> Tensor:
-        """x [batch, queries, width]; flags [batch, queries, items]; mask is -inf for padding.
+    def places(self, mask: Tensor, flags: Tensor) -> Pair:
+        """What `forward` takes in every layer, from flags [batch, queries, items].
+
+        These are the mask, which is -inf for padding and for the flags' own keys, and the column
+        that has the score of each item's flag.
+        """
+        if not self.flagged or self.scalar:
+            return mask, flags[:, None]
+        columns = F.pad(flags + flags.shape[-1], (0, FLAGS))
+        return F.pad(mask, (0, FLAGS), value=-torch.inf), columns[:, None]
+
+    def forward(self, x: Tensor, memory: Pair, mask: Tensor, columns: Tensor) -> Tensor:
+        """x [batch, queries, width]
 
         The queries are a text's positions in training and a beam's hypotheses in decoding, which
         therefore share one copy of the keys. No [queries, items, width] tensor is ever built.
         """
-        q = split_heads(self.query(x), self.heads)
-        if not self.flagged:
-            mixed = (q @ memory[0] + mask).softmax(-1) @ memory[1]
-        else:
-            scores = q @ memory[0]  # [batch, heads, queries, items + flags]
-            if self.scalar:
-                of_flags = (self.flag_scores * self.gain).expand(*q.shape[:3], -1)
-            else:
-                scores, of_flags = scores[..., :-FLAGS], scores[..., -FLAGS:]
-            index = flags[:, None].expand_as(scores)
-            weights = (of_flags.gather(-1, index) + scores + mask).softmax(-1)
-            if not self.scalar:
-                by_flag = weights.new_zeros(of_flags.shape).scatter_add(-1, index, weights)
-                weights = torch.cat([weights, by_flag], -1)
-            mixed = weights @ memory[1]
-        out: Tensor = self.out(mixed.transpose(1, 2).flatten(2))
+        scores = split_heads(self.query(x), self.heads) @ memory[0]
+        if self.flagged:
+            columns = columns.expand_as(scores)
+            table = (self.flag_scores * self.gain) if self.scalar else scores
+            scores = table.expand(*scores.shape[:3], -1).gather(-1, columns) + scores
+        weights = (scores + mask).softmax(-1)
+        if self.flagged and not self.scalar:
+            # A flag's value gets the weights of all the items that have it.
+            weights = weights.scatter_add(-1, columns, weights)
+        out: Tensor = self.out((weights @ memory[1]).transpose(1, 2).flatten(2))
         return out

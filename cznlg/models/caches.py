@@ -3,6 +3,7 @@
 import warnings
 from typing import Protocol
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional as F
@@ -40,9 +41,7 @@ class _Shared:
     def __init__(self, shape: Shape, inputs: int, beam: int) -> None:
         # Memory that is never written costs nothing, so there is room to spare.
         self.shape, self.inputs, self.slots, self.used = shape, inputs, 32 * beam, 0
-        # For each layer [slots * inputs, 2 * heads * head width], with the batch's first inputs.
-        size = (self.slots * inputs, 2 * shape.inner_width)
-        self.stored = [torch.empty(size) for _ in range(shape.decoder_layers)]
+        self.stored = self._room()
         self.pools = torch.arange(inputs)[:, None, None]
         self.paths = torch.empty(inputs, 1, 0, dtype=torch.long)  # [inputs, beam, steps] of slots
 
@@ -80,6 +79,11 @@ class _Shared:
     def select(self, inputs: Tensor, parents: Tensor) -> None:
         self.paths, self.pools = self.paths[inputs[:, None], parents], self.pools[inputs]
 
+    def _room(self) -> Tensor:
+        """For the batch's first inputs. NumPy asks for huge pages, which are quicker to fill."""
+        size = (self.shape.decoder_layers, self.slots * self.inputs, 2 * self.shape.inner_width)
+        return torch.from_numpy(np.empty(size, np.float32))
+
     def _free(self, count: int) -> Tensor:
         """Each input's first free slots."""
         taken = torch.zeros(len(self.paths), self.used + count, dtype=torch.bool)
@@ -87,9 +91,8 @@ class _Shared:
         self.used = max(self.used, int(free.max()) + 1)
         if self.used > self.slots:
             self.slots = 2 * self.used
-            for i, old in enumerate(self.stored):
-                self.stored[i] = old.new_empty(self.slots * self.inputs, old.shape[1])
-                self.stored[i][: len(old)] = old
+            old, self.stored = self.stored, self._room()
+            self.stored[:, : old.shape[1]] = old
         return free
 
 

@@ -57,29 +57,29 @@ class _Cross(nn.Module):
         self.heads = heads
         # The query's bias is a last row. [members, 1, heads, ...], to meet the inputs' keys.
         weight = torch.cat([query.weight, query.bias], 1)
-        self.query = weight.unflatten(-1, (heads, -1)).transpose(1, 2)[:, None]
+        self.query = torch.unflatten(weight, -1, (heads, -1)).transpose(1, 2)[:, None]
         self.out, self.bias = out.weight.unflatten(1, (heads, -1))[:, None], out.bias[:, None]
         self.only = torch.eye(FLAGS, device=weight.device).log()
 
     def fold(self, keys: Tensor, values: Tensor, mask: Tensor) -> Pair:
         """[batch, width + 1, heads * items * flags] and [batch, heads * items * flags, width]"""
-        keys, values = (
-            (each[:, :, :-FLAGS, None] + each[:, :, None, -FLAGS:])
-            .flatten(2, 3)
-            .unflatten(0, (len(self.out), -1))
-            for each in (keys.mT, values)
-        )
+        members = len(self.out), -1
+        sums = (each[:, :, :-FLAGS, None] + each[:, :, None, -FLAGS:] for each in (keys.mT, values))
+        keys, values = (torch.unflatten(each.flatten(2, 3), 0, members) for each in sums)
         keys = (self.query @ keys.mT).flatten(0, 1)
         keys[:, :, -1:] += mask.repeat_interleave(FLAGS, -1)
         # Each head's weights sum to 1, so each carries a share of the bias.
         values = (values @ self.out).flatten(2, 3) + self.bias / self.heads
         return keys.transpose(1, 2).flatten(2), values.flatten(0, 1)
 
-    def forward(self, x: Tensor, memory: Pair, mask: Tensor, flags: Tensor) -> Tensor:
+    def places(self, mask: Tensor, flags: Tensor) -> tuple[Tensor]:
+        """-inf for the keys of the flags that an item does not have."""
+        return (F.embedding(flags, self.only).flatten(2)[:, :, None],)
+
+    def forward(self, x: Tensor, memory: Pair, seen: Tensor) -> Tensor:
         keys, values = memory
         batch, queries, width = x.shape
         scores = torch.baddbmm(keys[:, width:], x, keys[:, :width])
-        seen = F.embedding(flags, self.only).view(batch, queries, 1, -1)
         weights = scores.view(batch, queries, self.heads, -1).add_(seen).softmax(-1)
         return weights.view(batch, queries, -1).bmm(values)
 
@@ -100,8 +100,8 @@ class _Stack(Network):
                 norms = [each.norms[NORM_BEFORE[name]] for each in own if name in NORM_BEFORE]
                 layer.set_submodule(name, _Linear(parts, norms))
             if self.model.shape.flags:
-                products = (layer.cross.get_submodule(name) for name in ("query", "out"))
-                layer.set_submodule("cross", _Cross(*products, self.model.shape.heads))
+                cross = _Cross(layer.cross.query, layer.cross.out, self.model.shape.heads)
+                layer.set_submodule("cross", cross)
             layer.norms = nn.ModuleList([bare] * 3)
         outputs = [member.output_layer() for member in members]
         self.model.output = _Linear(outputs, [member.decoder_norm for member in members])

@@ -128,9 +128,9 @@ class Transformer(Network):
             flags = flags.new_tensor(_ABLATED[shape.flag_kind])[flags]
         if shape.flags and memory.owners is not None:
             flags = F.pad(flags, (1, 0)).gather(2, memory.owners.expand(-1, flags.shape[1], -1))
-        x = self.drop(x)
+        x, marked = self.drop(x), self.decoder[0].cross.places(memory.mask, flags)
         for layer, mix, pair in zip(self.decoder, mixes, memory.pairs, strict=True):
-            x = layer(x, mix, pair, memory.mask, flags)
+            x = layer(x, mix, pair, *marked)
         states: Tensor = self.decoder_norm(x)
         return states * shape.width**-0.5 if shape.t5 and shape.t5.scaled else states
 

@@ -11,6 +11,7 @@ from ..errors import InputError, located
 from ..evaluation.slots import check_outputs
 from ..meaning import MR, parse_mr
 from ..mentions import Domain
+from ..mentions.detectors import needs_words
 from ..morphology import Form
 from ..text import normalize, tokenize
 from . import messages
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from ..decoding.generator import Generator
 
 Reply = dict[str, Any]
-_LISTING_DETECTORS = {"exact", "synonyms", "inflection"}
 
 
 def read_mr(text: str) -> MR:
@@ -89,7 +89,7 @@ def check(generator: "Generator", request: messages.Check) -> Reply:
 def _reading(domain: Domain, text: str) -> Domain:
     """A detector that analyses words has seen only the model's, and this text may have others."""
     lexicon, words = domain.lexicon, tokenize(text)
-    used = {name for slot in (lexicon.slot(""), *lexicon.slots.values()) for name in slot.detectors}
-    if used <= _LISTING_DETECTORS or domain.words.issuperset(w for w in words if w.isalpha()):
+    analyses = any(map(needs_words, (lexicon.slot(""), *lexicon.slots.values())))
+    if not analyses or domain.words.issuperset(w for w in words if w.isalpha()):
         return domain
     return Domain(lexicon, words)
