@@ -13,10 +13,14 @@ from tiny_t5 import save_tiny
 
 import cznlg
 from cznlg import InputError
+from cznlg.captioning.commands import load_captioner
 from cznlg.captioning.detection import Detector
 from cznlg.captioning.photographs import picture_of
 from cznlg.captioning.scenes import Object, Scene, packed
+from cznlg.decoding.automaton import FORBIDDEN
+from cznlg.decoding.ranking import Candidate
 from cznlg.experiments import run_experiment
+from cznlg.realization.vocabulary import Word
 
 BIG, SMALL = [0, 0, 90, 90], [40, 40, 60, 60]
 QUICK = {"epochs": 1, "fewest_steps": 3, "batch": 4, "beam": 2, "precision": "fp32"}
@@ -193,6 +197,18 @@ def test_a_model_learns_from_vectors_alone_what_to_write(t5, tmp_path):
     *good, bad = cznlg.caption(tmp_path / "m", [Scene("x", (o,)) for o in objects], guard=False)
     assert [each.text[:5] for each in good] == ["A dog", "A cat"]
     assert bad.refused and "have 2 numbers, and the model reads 3" in bad.problem
+
+
+def test_decoding_refuses_made_up_and_repeated_words_and_mends_articles(model):
+    captioner = load_captioner(model, guard=False)
+    writer, prompt = captioner.generator, captioner.labels.prompt([], ["harp"], False)
+    guard, spell = writer._guard(prompt), writer.vocabulary.spell
+    for text, known in (("a dog", 1), ("harps", 1), ("a zobra", 0), ("har", 0), ("do dog", 0)):
+        assert (guard.follow(0, [*spell(text), guard.end]) != FORBIDDEN) == known
+    assert guard.loops(spell("the dog is"), *spell("dog"))
+    assert not guard.loops(spell("the dog is"), *spell("the"))
+    written = Candidate((Word("a apple on a umbrella by an cat"),), 1.0, 0)
+    assert writer.finish(prompt.mr, [written])[0].text == "An apple on an umbrella by a cat."
 
 
 def test_a_model_trained_on_photographs_remembers_its_detector(t5, detector, photos):

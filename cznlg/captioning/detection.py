@@ -117,7 +117,7 @@ def _without_timm(config: Any) -> dict[str, Any]:
     """The options that load a detector with a plain timm ResNet onto transformers' own."""
     from transformers import ResNetConfig
 
-    timm = getattr(config, "backbone_config", None)
+    timm: Any = getattr(config, "backbone_config", None)
     if getattr(timm, "model_type", "") != "timm_backbone":
         return {}
     depths = _RESNETS.get(getattr(timm, "backbone", ""))
@@ -125,7 +125,9 @@ def _without_timm(config: Any) -> dict[str, Any]:
         if not find_spec("timm"):
             raise InputError(f"The detector '{config.name_or_path}' needs timm: pip install timm")
         return {}
-    config.backbone_config = ResNetConfig(depths=depths, out_indices=list(timm.out_indices))
+    config.backbone_config = ResNetConfig.from_dict(
+        {"depths": depths, "out_indices": [*timm.out_indices]}
+    )
     names = {}
     for number, (theirs, ours) in enumerate(_PARTS.items()):
         names[rf"\.model\.{theirs}1\."] = f".model.embedder.embedder.{ours}."

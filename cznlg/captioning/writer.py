@@ -75,10 +75,13 @@ class _Guard(SubwordGuard):
 
 @dataclass(kw_only=True)
 class Writer(TextGenerator):
+    # The same model without these rules.
+    plain: TextGenerator
+
     @classmethod
     def of(cls, generator: TextGenerator) -> Self:
         own = (each.name for each in fields(generator) if each.init and each.name[0] != "_")
-        return cls(**{name: getattr(generator, name) for name in own})
+        return cls(plain=generator, **{name: getattr(generator, name) for name in own})
 
     @cached_property
     def _known(self) -> frozenset[str]:
@@ -94,6 +97,11 @@ class Writer(TextGenerator):
                 own += self.domain.value_phrases(item.slot, item.value)
         guard.known, guard.own = self._known, _spellings(own)
         return guard
+
+    def _search(self, batch: list[Source], width: int) -> list[list[Result]]:
+        """The rules can leave every text stuck inside a word, and then they give way."""
+        found = zip(batch, super()._search(batch, width), strict=True)
+        return [results or self.plain._search([source], width)[0] for source, results in found]
 
     def _rank(self, source: Source, results: Sequence[Result]) -> list[Candidate]:
         """Search misses a repeat that takes several tokens, or that is a plural."""

@@ -70,7 +70,7 @@ def source_tensor(prompt: Prompt, vocabulary: Subwords, size: int = 0) -> "Tenso
         return rows
     lengths = [len(vocabulary.spell(text) or ()) for text in prompt.phrases]
     parts = []
-    spelt = pad(rows.float(), (0, size)).split([*lengths, 1])
+    spelt = torch.split(pad(rows.float(), (0, size)), [*lengths, 1])
     for words, vectors in zip_longest(spelt, prompt.vectors):
         if vectors:
             seen = torch.frombuffer(bytearray(vectors), dtype=torch.float32)
