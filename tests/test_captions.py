@@ -223,20 +223,11 @@ def test_a_model_trained_on_photographs_remembers_its_detector(t5, detector, pho
         cznlg.caption(photos / "m", [photos / "0.png"], detector="another/detector")
 
 
-def test_only_a_caption_model_has_format_3(model, tmp_path):
+def test_a_model_of_the_other_kind_is_refused_with_the_right_command(model):
     from test_stored import STORED
 
-    from cznlg.training.folder import save_model
-
-    save_model(cznlg.load(STORED / "format-2"), tmp_path)
-    before, after, captions = (
-        json.loads((each / "model.json").read_text())
-        for each in (STORED / "format-2", tmp_path, model)
-    )
-    assert (after["format"], captions["format"]) == (2, 3) and after.keys() == before.keys()
-    assert after["pretrained"]["shape"] == before["pretrained"]["shape"]
     with pytest.raises(InputError, match="does not write captions"):
-        cznlg.caption(tmp_path, [scene("dog")])
+        cznlg.caption(STORED / "format-2", [scene("dog")])
     with pytest.raises(InputError, match="cznlg caption"):
         cznlg.load(model).generate("inform(object=dog)")
 

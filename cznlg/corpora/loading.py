@@ -9,7 +9,7 @@ from pathlib import Path
 from ..errors import InputError
 from .files import STDIN, read_text
 from .language import likely_language
-from .named import NamedCorpus, named_corpora, named_corpus, official_corpus
+from .named import NamedCorpus, named_corpora, named_corpus, named_images, official_corpus
 from .reading import read_rows, tgen_pair
 from .rows import Corpus, Row
 
@@ -42,9 +42,10 @@ def load_corpus(name_or_path: str | Path, lang: str | None = None) -> Corpus:
     if named and (isinstance(name_or_path, str) or not path.exists()):
         return _load_named(named, lang)
     if str(path) != "-" and not path.exists():
-        raise InputError(
-            f"{path} is not a file, a folder or one of the corpora {', '.join(named_corpora())}"
-        )
+        if str(path) in named_images():
+            raise InputError(f"{path} is a corpus of images, which only train and experiment read")
+        names = ", ".join((*named_corpora(), *named_images()))
+        raise InputError(f"{path} is not a file, a folder or one of the corpora {names}")
     files = _folder_splits(path) if path.is_dir() else {"train": path}
     splits = {split: tuple(read_rows(file, lang=lang)) for split, file in files.items()}
     known = recognise(files["train"], splits["train"], lang, surely=True) or Recognised(

@@ -4,7 +4,6 @@ import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -25,7 +24,7 @@ from ..models.form_model import FormModel
 from ..models.inventory import Inventory
 from ..models.network import Ensemble, Network, best_device
 from ..models.selector import Selector, SelectorShape
-from ..models.shape import T5, Shape
+from ..models.shape import Shape
 from ..models.tgen import Reranker
 from ..models.transformer import Transformer
 from ..realization.lexicalizers import FrequentForm
@@ -37,7 +36,6 @@ from .look_ahead import MANIFEST as MANIFEST
 # Format 2 adds T5 models and settings to format 1, and format 3 caption models and the later
 # fields of T5's shape. Each reads the earlier ones as they are.
 FORMAT = 3
-_T5_FIELDS_IN_2 = 9
 
 
 class _Pretrained(BaseModel):
@@ -131,20 +129,10 @@ def save_model(generator: Generator, folder: Path) -> None:
     )
     current = _weights_file(folder, manifest)
     write_whole(current, weights)
-    write_whole(folder / MANIFEST, _in_oldest_format(manifest))
+    write_whole(folder / MANIFEST, manifest.model_dump_json().encode())
     for file in folder.glob("weights-" + "[0-9a-f]" * 12 + ".safetensors"):
         if file != current:
             file.unlink()
-
-
-def _in_oldest_format(manifest: _Manifest) -> bytes:
-    """A model that format 2 can describe is saved in it, so that an older cznlg opens it too."""
-    t5 = manifest.pretrained.shape.t5 if manifest.pretrained else None
-    later = fields(T5)[_T5_FIELDS_IN_2:]
-    if manifest.captions or (t5 and any(getattr(t5, f.name) != f.default for f in later)):
-        return manifest.model_dump_json().encode()
-    unknown: Any = {"captions": True, "pretrained": {"shape": {"t5": {f.name for f in later}}}}
-    return manifest.model_copy(update={"format": 2}).model_dump_json(exclude=unknown).encode()
 
 
 def load_model(folder: Path, extra: Lexicon | None = None) -> Generator:
