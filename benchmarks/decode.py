@@ -206,15 +206,17 @@ def prepare(model: Path | None, work: Path, count: int, threads: int) -> dict:
         "model": model,
         "mrs": [*map(str, mrs)],
         "prompts": [" ".join(source.phrases) for source in sources],
-        "floor": floor(generator, length),
+        "floor": floor(generator, length) / threads,
         "processor": torch.cpu.get_capabilities().get("cpu_name", platform.processor())
         + f", {torch.backends.cpu.get_cpu_capability()}",
     }
 
 
 def floor(generator, length: float) -> float:
-    """Milliseconds for a text's matrix products alone, at the rate of a large one."""
+    """Milliseconds for a text's matrix products, all dense, at one core's rate for a large one."""
     import torch
+
+    torch.set_num_threads(1)
 
     def size(modules):
         return sum(each.numel() for part in modules for each in part.parameters())

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .options import Json, one_source
+from .options import DecodingSettings, Json, one_source
 
 Photos = Annotated[
     Path | None,
@@ -41,19 +41,16 @@ def caption(
         bool | None,
         typer.Option("--guard/--no-guard", help="Enforce the constraints.", show_default=False),
     ] = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="A decoding setting, such as beam=3."),
-    ] = None,
+    settings: DecodingSettings = None,
 ) -> None:
     """Print a caption for each image. One with none is an empty line, and the reason an error."""
     from cznlg.captioning.commands import caption_all
     from cznlg.captioning.results import check_target, print_captions, write_results
-    from cznlg.settings import parse_assignments
+    from cznlg.settings import Decoding, parse_assignments
 
     one_source(images, files[0] if files else None, "images")
     if results:
-        check_target(results, [*(files or ()), *(images or ())])
+        check_target(results, [*(files or ()), *(images or ()), *model.glob("model.json")])
     captions = caption_all(
         model,
         images or (),
@@ -62,7 +59,7 @@ def caption(
         require=require or (),
         detector=detector,
         min_score=min_score,
-        **{"guard": guard} | parse_assignments(settings or []),
+        **{"guard": guard} | parse_assignments(settings or [], Decoding),
     )
     printed = print_captions(captions, as_json)
     if results:

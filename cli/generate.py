@@ -45,7 +45,7 @@ def generate(
     from cznlg.corpora import Row
     from cznlg.errors import InputError
     from cznlg.meaning import parse_mr
-    from cznlg.settings import parse_assignments
+    from cznlg.settings import Decoding, parse_assignments
     from cznlg.team import launched
     from cznlg.training.look_ahead import look_ahead
     from cznlg.workers import default_workers
@@ -54,7 +54,7 @@ def generate(
     if output and not file:
         raise InputError("--output needs --input FILE.")
     rows = [Row(parse_mr(mr)) for mr in mrs or []]
-    changes = {"guard": guard} | parse_assignments(settings or [])
+    changes = {"guard": guard} | parse_assignments(settings or [], Decoding)
     look_ahead(model, lexicon, [row.mr for row in rows])
 
     import torch

@@ -28,7 +28,7 @@ def serve(
 ) -> None:
     """Serve a model over HTTP, with a page that shows how each text came about."""
     from cznlg.serving.server import serve
-    from cznlg.settings import parse_assignments
+    from cznlg.settings import Decoding, parse_assignments
 
-    decoding = parse_assignments(settings or [])
+    decoding = parse_assignments(settings or [], Decoding)
     serve(model, host, port, rasa=rasa, allow_hosts=allow_host or (), lexicon=lexicon, **decoding)

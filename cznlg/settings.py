@@ -160,14 +160,16 @@ def preset(name: str = "default", large: bool = False, /, **changes: Any) -> Set
     return Settings().changed(**base).changed(**changes)
 
 
-def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
+def parse_assignments(
+    assignments: Iterable[str], kind: type[Decoding] = Settings
+) -> dict[str, Any]:
     """Read NAME=VALUE pairs as the command line gives them; lists have commas."""
     changes: dict[str, Any] = {}
     for assignment in assignments:
         name, equals, value = (part.strip() for part in assignment.partition("="))
         if not equals:
             raise InputError(f"A setting is written NAME=VALUE, not '{assignment}'.")
-        if (name := name.replace("-", "_")) not in Settings.model_fields:
-            raise unknown("setting", name, Settings.model_fields)
+        if (name := name.replace("-", "_")) not in kind.model_fields:
+            raise unknown("setting", name, kind.model_fields)
         changes[name] = value.split(",") if name == "detectors" else value
     return changes

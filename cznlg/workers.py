@@ -24,6 +24,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 # Each worker has its own caches and dictionary, so more are started only when asked for.
 _MOST_UNASKED = 8
+_SELDOM = 100_000
 _function: Callable[[Any], Any]
 
 
@@ -90,11 +91,15 @@ def seldom_collected() -> Iterator[None]:
     Python looks for cycles after every 700 new objects, which is a quarter of a long file's time.
     """
     before = gc.get_threshold()
-    gc.set_threshold(before[0] and max(before[0], 100_000))
+    # Of two threads that overlap here, only the first has anything to put back.
+    raising = 0 < before[0] < _SELDOM
+    if raising:
+        gc.set_threshold(_SELDOM)
     try:
         yield
     finally:
-        gc.set_threshold(*before)
+        if raising:
+            gc.set_threshold(*before)
 
 
 def in_order(

@@ -187,6 +187,13 @@ def test_a_folder_of_cocos_annotations_keeps_its_splits_and_skips_other_tasks(sa
     assert images.train == images.dev == (Scene("a.jpg", (DOG,), ("A dog.",), id=7),)
 
 
+def test_a_test_file_is_not_trained_on_for_want_of_a_training_file(saved, tmp_path):
+    saved(CAPTIONS, "captions.json")
+    saved(CAPTIONS, "captions_test.json")
+    with pytest.raises(InputError, match=r"captions_test\.json is for another split"):
+        read_images(tmp_path)
+
+
 def test_a_corpus_of_mrs_is_not_taken_for_images(saved):
     assert not has_images(saved([{"mr": "inform(a=b)", "text": "B.", "image": "", "images": []}]))
     assert not has_images("sample")

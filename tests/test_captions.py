@@ -21,6 +21,7 @@ from cznlg.decoding.automaton import FORBIDDEN
 from cznlg.decoding.ranking import Candidate
 from cznlg.experiments import run_experiment
 from cznlg.realization.vocabulary import Word
+from cznlg.serving.app import create_app
 
 BIG, SMALL = [0, 0, 90, 90], [40, 40, 60, 60]
 QUICK = {"epochs": 1, "fewest_steps": 3, "batch": 4, "beam": 2, "precision": "fp32"}
@@ -229,7 +230,38 @@ def test_a_model_of_the_other_kind_is_refused_with_the_right_command(model):
     with pytest.raises(InputError, match="does not write captions"):
         cznlg.caption(STORED / "format-2", [scene("dog")])
     with pytest.raises(InputError, match="cznlg caption"):
-        cznlg.load(model).generate("inform(object=dog)")
+        cznlg.load(model).generate("inform(name=Ananta)")
+    with pytest.raises(InputError, match="cznlg caption"):
+        create_app(cznlg.load(model))
+
+
+def test_an_unspellable_object_is_passed_over_and_a_box_in_pixels_refused(model):
+    pixels = Scene("x", (Object("dog", (20, 110, 300, 450)),))
+    good, bad = cznlg.caption(model, [scene("dog", "žirafa"), pixels])
+    assert good.ok and good.required == ("dog",)
+    assert bad.refused and "from 0 to 1" in bad.problem
+
+
+def test_a_label_whose_words_were_said_apart_can_still_be_said(model):
+    captioner = load_captioner(model)
+    writer, spell = captioner.generator, captioner.generator.vocabulary.spell
+    guard = writer._guard(captioner.labels.prompt([], ["dog harp"], False))
+    assert not guard.loops(spell("the dog is a harp a"), *spell("dog"))
+
+
+def test_a_loaded_model_converts_its_weights_once(model):
+    loaded = cznlg.load(model)
+    assert load_captioner(loaded, beam=3).generator.decoder is loaded.decoder
+
+
+def test_a_bad_setting_or_results_file_is_refused_before_any_work(run, model, corpus):
+    for options, cause in (
+        (("--set", "model=1"), "Unknown setting"),
+        (("--results", model / "model.json"), "not an input"),
+        (("--results", corpus / "out.json"), "cannot be written"),
+    ):
+        status, out, err = run("caption", model, "--input", corpus, *options)
+        assert (status, out) == (2, "") and cause in err
 
 
 def test_an_experiment_on_images_measures_novel_objects_and_the_selector(t5, corpus, tmp_path):

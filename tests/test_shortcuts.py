@@ -1,11 +1,13 @@
 """The quick ways to read an MR or a text give what the general ones do."""
 
+import gc
 import os
 import pickle
 import random
 import subprocess
 import sys
 import unicodedata
+import weakref
 
 import pytest
 from many_mrs import MODEL
@@ -128,9 +130,19 @@ def test_a_value_that_is_inflected_on_demand_is_found_in_all_its_forms(slot):
         mr = cznlg.parse_mr(f'inform({slot}="{name}",count=17)')
         for form in domain.value_phrases(slot, name):
             other = pick(domain.value_phrases(slot, pick(NAMES)))
-            for text in (f"{form} má 17.", f"Karel a {other}, {form}", f"{form} ne {form}".lower()):
+            texts = (f"{form} má 17.", f"Karel a {other}, {form}", f"{form} ne {name}")
+            for text in (*texts, f"{form} ne {form}".lower()):
                 whole = domain.tracker(mr, text.islower()).read(tokenize(text))
                 assert domain.read(mr, text) == whole, text
+
+
+def test_a_check_leaves_no_domain_behind(tmp_path):
+    (tmp_path / "rows.csv").write_text("mr,text\ninform(name=Krč),Krč je tu.", "utf-8")
+    domain = cznlg.check_slots(tmp_path / "rows.csv", lang="cs").domain
+    left = [weakref.ref(each) for each in (domain, domain.matcher.tables[-1])]
+    del domain
+    gc.collect()
+    assert [each() for each in left] == [None, None]
 
 
 def test_names_that_the_rules_account_for_are_checked_without_the_dictionary(tmp_path, monkeypatch):

@@ -72,7 +72,11 @@ class Captioner:
         try:
             if size and (given := vector_size([scene])) not in (0, size):
                 raise InputError(f"its vectors have {given} numbers, and the model reads {size}")
+            for each in (o for o in scene.objects if not all(0 <= x <= 1 for x in o.box)):
+                raise InputError(f"the box {each.box} is not in shares of the image, from 0 to 1")
             kinds = self.labels.kinds(scene)
+            # An object that the tokenizer cannot spell is passed over, unless all are such.
+            kinds = [kind for kind in kinds if generator.vocabulary.spell(kind.label)] or kinds
             required = self.required(scene.require) or tuple(pick(generator, kinds))
             prompt = self.labels.prompt(kinds, required, bool(size))
             generator.rows(prompt)

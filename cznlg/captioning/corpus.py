@@ -63,6 +63,11 @@ def read_images(data: str | Path) -> Images:
         for split, words in _SPLITS.items()
     }
     if not splits["train"]:
+        for own in (each for each in splits.values() if 0 < len(each) < len(files)):
+            raise InputError(
+                f"{own[0]} is for another split than the files beside it, and none of them has "
+                "'train' in its name. Rename the training files."
+            )
         splits = {"train": files}
     if rest := set(files).difference(*splits.values()):
         raise InputError(f"{min(rest)} is beside training files, and its name has no split.")

@@ -1,6 +1,7 @@
 """Captions as JSON Lines, and in COCO's results format."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -57,6 +58,9 @@ def check_target(path: Path, inputs: Iterable[str | Path]) -> None:
         raise InputError(f"{path} is a folder. Give --results the name of a file.")
     if path.suffix.lower() != ".json" or any(path.resolve() == Path(i).resolve() for i in inputs):
         raise InputError(f"--results needs a .json file that is not an input, and not {path}.")
+    folder = next(each for each in path.resolve().parents if each.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise InputError(f"{path} cannot be written: {folder} is not a folder that can be.")
 
 
 def write_results(path: str | Path, captions: Sequence["Caption"]) -> None:

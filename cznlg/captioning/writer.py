@@ -23,7 +23,7 @@ from ..realization.english import indefinite_article
 from ..realization.realizer import Realized
 from ..realization.sources import Source
 from ..text import CACHED
-from .labels import LISTED
+from .labels import LISTED, UNLISTED
 
 # The words of three letters or more that a caption may repeat.
 _FUNCTION_WORDS = frozenset({"the", "and", "with", "are", "his", "her", "its", "their", "some"})
@@ -62,9 +62,15 @@ class _Guard(SubwordGuard):
 
     def loops(self, written: tuple[int, ...], token: int) -> bool:
         piece = (self.vocabulary.piece(token) or b"").decode(errors="ignore")
-        if piece[:1] == " " and _has_content(piece[1:].lower()):
+        if piece[:1] == " " and _has_content(piece[1:].lower()) and token not in self._unlimited:
             return written.count(token) >= max(1, self._in_labels[token])
         return super().loops(written, token)
+
+    @cached_property
+    def _unlimited(self) -> set[int]:
+        """After "a table with a lamp", a table lamp is still to be named, and has no synonym."""
+        values = (each.value for each in self.tracker.constraints if each.slot == UNLISTED)
+        return {t for value in values if " " in value for t in self.vocabulary.spell(value) or ()}
 
     @cached_property
     def _in_labels(self) -> Counter[int]:
@@ -80,7 +86,7 @@ class Writer(TextGenerator):
 
     @classmethod
     def of(cls, generator: TextGenerator) -> Self:
-        own = (each.name for each in fields(generator) if each.init and each.name[0] != "_")
+        own = (each.name for each in fields(generator) if each.name != "_decoded")
         return cls(plain=generator, **{name: getattr(generator, name) for name in own})
 
     @cached_property

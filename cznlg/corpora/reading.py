@@ -257,10 +257,10 @@ def _slot_reader(table: Table) -> Callable[[tuple[str, ...]], MR]:
 
 
 def _whole_number(cell: str, text: str) -> str:
-    """pandas writes 222333444.0 in a column that has a gap, but a rating of 4.0 may be meant."""
+    """pandas writes 222333444.0 in a column that has a gap, but a price of 104.0 may be meant."""
     if not (found := _FLOAT.fullmatch(cell)) or cell in text:
         return cell
-    return found[1] if len(found[1]) > 2 or found[1] in tokenize(text) else cell
+    return found[1] if len(found[1]) > 4 or found[1] in tokenize(text) else cell
 
 
 def _uncapitalized(name: str) -> str:

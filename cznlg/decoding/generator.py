@@ -229,6 +229,7 @@ class Generator:
 
     def _parts(self, mr: MR) -> list[MR]:
         """The MR whole, or a part for each subject, and for each act that training kept apart."""
+        self.check_reads_mrs()
         for item in mr.items:
             if act_name(item.act) not in self._acts:
                 raise unknown("act", item.act, self._acts)
@@ -253,6 +254,9 @@ class Generator:
     def hypotheses_in_batch(self) -> int:
         """On a CPU, more spend a third of their time on fresh pages of memory."""
         return 192 if self.network.device.type == "cpu" else 1024
+
+    def check_reads_mrs(self) -> None:
+        """Raises InputError for a model of images."""
 
     def sources(self, mr: MR) -> Source:
         raise NotImplementedError

@@ -1,8 +1,7 @@
 """A T5 model, which reads an MR as words and writes the finished text in subwords."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import cast
 
 import torch
@@ -39,10 +38,14 @@ class TextGenerator(Generator):
     # A caption model picks its own constraints, and may read one detector's vectors.
     selector: Selector | None = None
     detector: str = ""
+    # By precision. Making one takes a second, so reconfigured copies share them.
+    _decoders: dict[str, Network] = field(default_factory=dict, repr=False)
 
-    @cached_property
+    @property
     def decoder(self) -> Network:
-        return for_decoding(self.network, self.settings.precision, not self.settings.scratch)
+        if (wanted := self.settings.precision) not in self._decoders:
+            self._decoders[wanted] = for_decoding(self.network, wanted, not self.settings.scratch)
+        return self._decoders[wanted]
 
     @property
     def hypotheses_in_batch(self) -> int:
@@ -54,9 +57,11 @@ class TextGenerator(Generator):
         t5 = self.network.shape.t5
         return t5.vectors if t5 else 0
 
-    def sources(self, mr: MR) -> Prompt:
+    def check_reads_mrs(self) -> None:
         if self.selector:
             raise InputError("This model reads images, and not MRs. Use `cznlg caption`.")
+
+    def sources(self, mr: MR) -> Prompt:
         return prompt_of(self.domain, mr, len(self._acts) > 1, len(self._slots) > 1)
 
     def rows(self, source: Source) -> list[tuple[int, int]]:

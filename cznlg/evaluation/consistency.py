@@ -4,7 +4,7 @@ import difflib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 
 from ..corpora import Row
 from ..errors import located
@@ -12,7 +12,7 @@ from ..meaning import MR
 from ..mentions import Domain, Reading
 from ..realization.delexicalize import delexicalize_mr, is_delexicalized
 from ..realization.lexicalizers import form_key
-from ..text import CACHED, normalize, tokenize
+from ..text import normalize, tokenize
 from .slots import Finding, SlotReport, check_outputs, findings_of
 
 _SIMILAR = 0.75
@@ -136,7 +136,6 @@ def forms_in(report: SlotReport) -> list[LikelyForm]:
     return [LikelyForm(*key, tuple(numbers)) for key, numbers in sorted(report.forms.items())]
 
 
-@lru_cache(maxsize=CACHED)
 def _listed_keys(domain: Domain, slot: str, value: str) -> frozenset[str]:
     return frozenset(form_key(form.text) for form in domain.inflector.listed(slot, value))
 
@@ -148,7 +147,7 @@ def unlisted_forms(
     slots = domain.lexicon.slots
     for said, start, end in reading.mentions:
         has_list = said.slot in slots and slots[said.slot].forms
-        if has_list and (listed := _listed_keys(domain, said.slot, said.value)):
+        if has_list and (listed := domain.remembering(_listed_keys)(said.slot, said.value)):
             text = " ".join(tokens[start:end])
             if form_key(text) not in listed:
                 found.append((said.slot, said.value, text))

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +13,7 @@ from ..meaning import MR
 from ..mentions import Constraint, Domain, Reading, load_lexicon
 from ..mentions.detectors import needs_words
 from ..realization.delexicalize import delexicalize_mr, is_delexicalized, value_spans
-from ..text import CACHED, MAX_TEXT, NUMBER, PLACEHOLDER, check_length, tokenize, without_cases
+from ..text import MAX_TEXT, NUMBER, PLACEHOLDER, check_length, tokenize, without_cases
 from ..workers import in_order
 
 _TEXTS_IN_BATCH = 1000
@@ -169,7 +168,7 @@ def _check_text(domain: Domain, mr: MR, text: str, find_forms: FormFinder | None
     if is_template := "X-" in text:
         mr = delexicalize_mr(domain, mr, tokens)
     reading = domain.tracker_for(mr, text, tokens).read(tokens)
-    checked, unchecked, placeholders, replaceable = _asked(domain, mr)
+    checked, unchecked, placeholders, replaceable = domain.remembering(_asked)(mr)
     findings = _findings(reading) if reading.missing or reading.faults else []
     if failed := {(slot, value) for slot, kind, value, _ in findings if kind != "added"}:
         checked = tuple([(slot, value, (slot, value) not in failed) for slot, value, _ in checked])
@@ -180,7 +179,6 @@ def _check_text(domain: Domain, mr: MR, text: str, find_forms: FormFinder | None
     return findings, checked, unchecked, len(placeholders), errors, forms
 
 
-@lru_cache(maxsize=CACHED)
 def _asked(domain: Domain, mr: MR) -> _Asked:
     checked, unchecked, placeholders, replaceable = [], [], [], set()
     for each in domain.constraints(mr):

@@ -1,7 +1,7 @@
 """A lexicon compiled into phrases, which gives each MR its tracker."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ from .constraints import (
 from .detectors import Query, get_detector
 from .lexicon import Lexicon, Slot, act_name
 from .matcher import Concept, Matcher, Phrases, Sense
-from .tracker import Reading, Tracker
+from .tracker import Reading, Tracker, Transitions
 from .values import Inflector
 
 # With these detectors, a value that the lexicon does not list is said only by its own forms.
@@ -64,6 +64,9 @@ class Domain:
         self._of_group = lru_cache(CACHED)(self._compile_group)
         self._of_mr = lru_cache(CACHED)(self._compile_mr)
         self._shapes: dict[tuple[object, ...], Tracker] = {}
+        self._transitions = Transitions()
+        # A function of this domain and more, with a cache that lives no longer than the domain.
+        self.remembering = cache(lambda function: lru_cache(CACHED)(partial(function, self)))
 
     def read(self, mr: MR, text: str) -> Reading:
         """What a finished text or a template says of an MR."""
@@ -129,7 +132,7 @@ class Domain:
         if (alike := self._shapes.get(compiled.shape)) is None:
             if len(self._shapes) >= CACHED:
                 self._shapes.clear()
-            alike = Tracker(compiled.constraints, self.matcher, self.lexicon)
+            alike = Tracker(compiled.constraints, self.matcher, self.lexicon, self._transitions)
             self._shapes[compiled.shape] = alike
         return alike.with_values(compiled.constraints, Matcher([*tables, self._table]))
 

@@ -75,10 +75,27 @@ class Reading(NamedTuple):
         return not self.faults and all(constraint.implied for constraint in self.missing)
 
 
+class Transitions:
+    """What a domain's trackers have worked out."""
+
+    def __init__(self) -> None:
+        # Texts are worded in few ways, so nearly every transition has been made before.
+        self.after_wording = lru_cache(1 << 14)(Tracker._take_wording)
+        # A beam's hypotheses hold the same few words, in many states.
+        self.settled = lru_cache(1 << 11)(Matcher.settled)
+
+
 class Tracker:
     """MRs that differ only in their values share the rest of the automaton: see `with_values`."""
 
-    def __init__(self, constraints: Sequence[Constraint], matcher: Matcher, lexicon: Lexicon):
+    def __init__(
+        self,
+        constraints: Sequence[Constraint],
+        matcher: Matcher,
+        lexicon: Lexicon,
+        transitions: Transitions | None = None,
+    ) -> None:
+        self._made = transitions or Transitions()
         self.constraints = tuple(constraints)
         self.matcher = matcher
         self._shared = self
@@ -138,7 +155,7 @@ class Tracker:
         if token is not None and self.ignores(state, token):
             return state
         held = state.held if token is None else (*state.held, token)
-        found = _settled(self.matcher, held, token is None)
+        found = self._made.settled(self.matcher, held, token is None)
         settled = found[-1][1] if found else 0
         met, faults, context = self._take(state, held[:settled], found, [])
         if token is None:
@@ -198,7 +215,7 @@ class Tracker:
                         mentions.append(Mention(self.constraints[i], start, end))
                     break
             else:
-                context, said, wrong = _after_wording(
+                context, said, wrong = self._made.after_wording(
                     shared, context, met & worded, tokens[start:end], senses
                 )
                 if said:
@@ -311,12 +328,6 @@ class Tracker:
             if each.polarity != affirmative
         ]
         return _Context(context.scope, context.carried), tuple(wrong)
-
-
-# Texts are worded in few ways, so nearly every transition has been made before.
-_after_wording = lru_cache(1 << 14)(Tracker._take_wording)
-# A beam's hypotheses hold the same few words, in many states.
-_settled = lru_cache(1 << 11)(Matcher.settled)
 
 
 @lru_cache(maxsize=16)

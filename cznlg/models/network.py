@@ -69,9 +69,9 @@ class _EnsembleSteps:
             run.select(inputs, parents)
 
 
-def mean_of(chances: Tensor) -> Tensor:
+def mean_of(logits: Tensor) -> Tensor:
     """The log of the members' mean probability. The floor keeps every token possible."""
-    return chances.clamp(min=-80).exp_().mean(0).log_()
+    return logits.softmax(-1).mean(0).clamp_(min=1e-35).log_()
 
 
 def best_device() -> torch.device:

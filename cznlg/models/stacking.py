@@ -132,7 +132,7 @@ class _StackSteps:
 
     def step(self, tokens: Tensor, flags: Tensor) -> Tensor:
         own = tokens + self.numbers[..., None] * self.steps.model.shape.tokens
-        each = self.steps.step(own.flatten(0, 1), torch.cat([flags] * self.members))
+        each = self.steps.logits(own.flatten(0, 1), torch.cat([flags] * self.members))
         return mean_of(each.view(self.members, *tokens.shape, -1))
 
     def select(self, inputs: Tensor, parents: Tensor) -> None:

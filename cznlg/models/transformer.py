@@ -183,6 +183,9 @@ class TransformerSteps:
         self.own = self.model.head(own), torch.where(own > 0, 0, -torch.inf)[:, None]
 
     def step(self, tokens: Tensor, flags: Tensor) -> Tensor:
+        return self.logits(tokens, flags).log_softmax(-1)
+
+    def logits(self, tokens: Tensor, flags: Tensor) -> Tensor:
         model, self.length = self.model, self.length + 1
         offsets = torch.arange(1 - self.length, 1, device=tokens.device)[None]
         bias = model.decoder_places(offsets) if model.shape.t5 else 0.0 * offsets[None, None]
@@ -191,8 +194,7 @@ class TransformerSteps:
         logits = model.logits(states)
         if self.tokens is not None and self.own[0].shape[1]:
             logits = torch.cat([logits, torch.baddbmm(self.own[1], states, self.own[0].mT)], -1)
-        chances: Tensor = logits.log_softmax(-1)
-        return chances
+        return logits
 
     def select(self, inputs: Tensor, parents: Tensor) -> None:
         self.cache.select(inputs, parents)

@@ -30,6 +30,7 @@ def create_app(
 
     It answers to addresses, localhost and the names in `hosts`, or with "*" among them to any name.
     """
+    generator.check_reads_mrs()
     rasa.check_responses(generator, responses or {})
     shown = examples(generator)
     # The first text loads the dictionary and compiles the lexicon, which takes seconds.

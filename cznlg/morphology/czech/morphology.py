@@ -13,6 +13,7 @@ from . import places, prepositions
 from .adjectives import CLOSED_CLASS
 from .analyser import Analyser
 from .known_names import ENGLISH
+from .known_nouns import STEMS
 from .parts import Group, Words, spell
 from .phrases import parse
 
@@ -144,8 +145,10 @@ def _checked(phrase: str) -> str:
 
 
 def _stem(token: str) -> str:
-    """A change reaches four letters into a word (Kámen, Kamene), but hardly ever its first."""
+    """A change reaches four letters into a word (Kámen, Kamene), seldom its first (Čest, Cti)."""
     word = token.lower().partition("-")[0] or "-"
+    if STEMS.get(word, word)[0] != word[0]:
+        return ""
     regular = len(word) > 5 and word not in CLOSED_CLASS
     return word[: min(len(word) - 4, 3) if regular else 1]
 
