@@ -22,7 +22,7 @@ from ..realization.realizer import Realized, Realizer
 from ..realization.sources import Source
 from ..settings import Settings
 from ..text import placeholder
-from ..workers import threads
+from ..workers import seldom_collected, threads
 from .automaton import Automaton
 from .outputs import Output, joined, output_of
 from .ranking import Candidate, drawn
@@ -156,6 +156,7 @@ class Generator:
             "version of cznlg": version("cznlg"),
         }
 
+    @seldom_collected()
     def _decode_all(self, sources: Sequence[Source], n: int) -> dict[Source, list[Candidate]]:
         """Batches side by side gain more from several cores than one batch's products do."""
         batches, cores = self.search_batches(sources, n), torch.get_num_threads()

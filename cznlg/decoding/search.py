@@ -18,6 +18,7 @@ from torch import Tensor
 from ..models.network import Network, Steps
 from .automaton import Automaton
 from .beams import Banks, Beam, Hypothesis, Ranked
+from .consensus import Array
 
 # A hypothesis is continued by its likeliest tokens only, which also cuts sampling's unlikely tail.
 BRANCHES = 10
@@ -59,8 +60,8 @@ def search(
     while active:
         size = max(len(beam.live) for beam in active)
         padded = [each for beam in active for each in _padded(beam.live, size)]
-        moves = np.array([(each.tokens[-1], each.parent) for each in padded])
-        tokens, parents = torch.from_numpy(moves).to(device).view(-1, size, 2).unbind(-1)
+        moves = np.array([[each.tokens[-1] for each in padded], [each.parent for each in padded]])
+        tokens, parents = torch.from_numpy(moves.reshape(2, -1, size)).to(device).unbind()
         if kept is not None:
             steps.select(torch.tensor(kept, device=device), parents)
         chances = steps.step(tokens, _flags(active, size, items).to(device))
@@ -120,20 +121,33 @@ def _rank(
     width: int,
     noise: torch.Generator | None,
 ) -> list[Ranked]:
-    top, tokens = _top(chances, branches)  # [inputs, beam, branches]
-    top, tokens, branches = top.cpu(), tokens.flatten(1), top.shape[-1]
-    tokens = (tokens if names is None else names.gather(1, tokens)).cpu()
-    before = torch.from_numpy(np.array([each[2:4] for each in parents])).view(len(top), -1, 2)
-    ranks = scores = top + before[..., :1]
+    """In NumPy, which is several times as fast as torch on so few numbers."""
+    top, columns = _top(chances, branches)  # [inputs, beam, branches]
+    columns, branches = columns.flatten(1), top.shape[-1]
+    tokens = (columns if names is None else names.gather(1, columns)).cpu().numpy()
+    before = np.array([[each.score for each in parents], [each.rank for each in parents]])
+    before = before.reshape(2, len(tokens), -1, 1)
+    ranks = scores = top.cpu().numpy() + before[0]
     if noise is not None:
-        uniform = torch.rand(width, branches, generator=noise, dtype=torch.double)
-        noisy = scores - (-uniform[: top.shape[1]].log()).log()
-        # Shifted so that the best child keeps its parent's rank.
-        gap = (-(noisy - noisy.amax(-1, keepdim=True)).expm1()).log() - noisy
-        ranks = -torch.logaddexp(-before[..., 1:], gap).nan_to_num(math.inf, math.inf)
-    ranks, order = ranks.flatten(1).sort(descending=True, stable=True)
-    columns = ranks, scores.flatten(1).gather(1, order), order // branches, tokens.gather(1, order)
-    return [zip(*row, strict=True) for row in zip(*(c.tolist() for c in columns), strict=True)]
+        uniform = torch.rand(width, branches, generator=noise, dtype=torch.double).numpy()
+        with np.errstate(divide="ignore", invalid="ignore"):
+            noisy = scores - np.log(-np.log(uniform[: scores.shape[1]]))
+            # Shifted so that the best child keeps its parent's rank.
+            gap = np.log(-np.expm1(noisy - noisy.max(-1, keepdims=True))) - noisy
+            # fmax gives padding, whose rank is not a number, the lowest one.
+            ranks = np.fmax(-np.logaddexp(-before[1], gap), -np.inf)
+    ranks, scores = (each.reshape(tokens.shape) for each in (ranks, scores))
+    return [
+        _best_first(*row, branches, 2 * width) for row in zip(ranks, scores, tokens, strict=True)
+    ]
+
+
+def _best_first(ranks: Array, scores: Array, tokens: Array, branches: int, usual: int) -> Ranked:
+    """Only the `usual` number is made ready at first, as a beam seldom reads further."""
+    order = np.argsort(-ranks, kind="stable")
+    for part in (order[:usual], order[usual:]):
+        columns = ranks[part], scores[part], part // branches, tokens[part]
+        yield from zip(*[each.tolist() for each in columns], strict=True)
 
 
 def _weighed(finished: list[Hypothesis], cutoff: float) -> list[Result]:

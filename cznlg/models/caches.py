@@ -5,6 +5,7 @@ from typing import Protocol
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional as F
 
@@ -42,28 +43,32 @@ class _Shared:
         # Memory that is never written costs nothing, so there is room to spare.
         self.shape, self.inputs, self.slots, self.used = shape, inputs, 32 * beam, 0
         self.stored = self._room()
-        self.pools = torch.arange(inputs)[:, None, None]
-        self.paths = torch.empty(inputs, 1, 0, dtype=torch.long)  # [inputs, beam, steps] of slots
+        # The accounts are in NumPy, which is several times as fast as torch on so few numbers.
+        self.pools = np.arange(inputs)[:, None, None]
+        self.paths = np.empty((inputs, 1, 0), np.int64)  # [inputs, beam, steps] of slots
 
     def mixes(self, inputs: int, beam: int, bias: Tensor) -> list[Mix]:
         heads, width, steps = self.shape.heads, self.shape.head_width, bias.shape[-1]
         free = self._free(beam)[..., None]
-        self.paths = torch.cat([self.paths.expand(-1, beam, -1), free], -1)
-        rows = (free * self.inputs + self.pools).flatten()
+        before = np.broadcast_to(self.paths, (inputs, beam, steps - 1))
+        self.paths = np.concatenate([before, free], -1)
+        rows = torch.from_numpy((free * self.inputs + self.pools).ravel())
         # A sparse matrix with a row for each hypothesis and head, and a column for each key.
-        slots, order = self.paths.sort()
-        first = (slots * self.inputs + self.pools) * (2 * heads)
-        columns = (first[:, :, None] + torch.arange(heads)[:, None]).flatten()
+        first = (np.sort(self.paths) * self.inputs + self.pools) * (2 * heads)
+        columns = torch.from_numpy((first[:, :, None] + np.arange(heads)[:, None]).ravel())
         starts = torch.arange(0, len(columns) + 1, steps)
-        biases = bias[:, :, 0].expand(inputs, beam, heads, -1)
-        biases = biases.gather(-1, order[:, :, None].expand_as(biases)).flatten()
-        size = (len(starts) - 1, self.slots * self.inputs * 2 * heads)
+        if self.shape.t5:
+            order = torch.from_numpy(self.paths.argsort())
+            biases = bias[0, :, 0, order].permute(1, 2, 0, 3).flatten()
+        else:
+            biases = torch.zeros(len(columns))
+        size = (inputs * beam * heads, self.slots * self.inputs * 2 * heads)
         read = torch.sparse_csr_tensor(starts, columns, biases, size, check_invariants=False)
         scale, starts = 1.0 if self.shape.t5 else width**-0.5, starts[:-1]
 
         def layer(stored: Tensor) -> Mix:
             def mix(q: Tensor, kv: Tensor) -> Tensor:
-                stored.index_copy_(0, rows, kv.transpose(1, 2).reshape(len(rows), -1))
+                stored.index_copy_(0, rows, kv.transpose(1, 2).reshape(inputs * beam, -1))
                 queries, keys = q.transpose(1, 2).reshape(-1, width), stored.view(-1, width)
                 scores = torch.sparse.sampled_addmm(read, queries, keys.T, alpha=scale).values()
                 weights = scores.view(-1, steps).softmax(-1).view(-1)
@@ -77,17 +82,19 @@ class _Shared:
         return [layer(stored) for stored in self.stored]
 
     def select(self, inputs: Tensor, parents: Tensor) -> None:
-        self.paths, self.pools = self.paths[inputs[:, None], parents], self.pools[inputs]
+        kept = inputs.numpy()
+        self.paths, self.pools = self.paths[kept[:, None], parents.numpy()], self.pools[kept]
 
     def _room(self) -> Tensor:
         """For the batch's first inputs. NumPy asks for huge pages, which are quicker to fill."""
         size = (self.shape.decoder_layers, self.slots * self.inputs, 2 * self.shape.inner_width)
         return torch.from_numpy(np.empty(size, np.float32))
 
-    def _free(self, count: int) -> Tensor:
+    def _free(self, count: int) -> NDArray[np.int64]:
         """Each input's first free slots."""
-        taken = torch.zeros(len(self.paths), self.used + count, dtype=torch.bool)
-        free = taken.scatter_(1, self.paths.flatten(1), True).argsort(stable=True)[:, :count]
+        taken = np.zeros((len(self.paths), self.used + count), bool)
+        taken[np.arange(len(taken))[:, None, None], self.paths] = True
+        free = taken.argsort(kind="stable")[:, :count]
         self.used = max(self.used, int(free.max()) + 1)
         if self.used > self.slots:
             self.slots = 2 * self.used

@@ -5,6 +5,7 @@ order. T5 reads rows of a subword, the number of its constraint or 0, and any ve
 """
 
 from collections.abc import Collection, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import torch
@@ -55,12 +56,12 @@ class Layer(nn.Module):
         self.drop = Dropout(shape.dropout)
 
     def forward(self, x: Tensor, mix: Mix, *cross: Pair | Tensor) -> Tensor:
-        attend_norm, feed_norm, *cross_norm = self.norms
-        x = x + self.drop(self.attend(attend_norm(x), mix))
+        # A small network's step is so short that calling a module, not its method, would show.
+        (attend_norm, feed_norm, *cross_norm), drop = self.norms, self.drop.forward
+        x = x + drop(self.attend.forward(attend_norm(x), mix))
         if cross:
-            x = x + self.drop(self.cross(cross_norm[0](x), *cross))
-        fed: Tensor = x + self.drop(self.feed(feed_norm(x)))
-        return fed
+            x = x + drop(self.cross(cross_norm[0](x), *cross))
+        return x + drop(self.feed.forward(feed_norm(x)))
 
 
 class Transformer(Network):
@@ -206,5 +207,10 @@ class TransformerSteps:
 
 
 def _sinusoids(places: Tensor, width: int) -> Tensor:
-    angles = places[:, None] * 1000 ** -torch.linspace(0, 1, width // 2, device=places.device)
+    angles = places[:, None] * _frequencies(width, places.device)
     return torch.cat([angles.sin(), angles.cos()], -1)
+
+
+@cache
+def _frequencies(width: int, device: torch.device) -> Tensor:
+    return 1000 ** -torch.linspace(0, 1, width // 2, device=device)
