@@ -41,6 +41,8 @@ class _Linear(nn.Module):
             self.weight = self.weight * scale[..., None]
 
     def forward(self, x: Tensor) -> Tensor:
+        if len(x) == len(self.weight):  # One input, for which every call shows.
+            return torch.baddbmm(self.bias, x, self.weight)
         rows = x.reshape(len(self.weight), -1, x.shape[-1])
         return torch.baddbmm(self.bias, rows, self.weight).view(*x.shape[:2], -1)
 
