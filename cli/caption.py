@@ -5,16 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .options import DecodingSettings, Json, one_source
-
-Photos = Annotated[
-    Path | None,
-    typer.Option(metavar="DIR", help="Detect the objects of the files' images, which are here."),
-]
-Detector = Annotated[
-    str | None,
-    typer.Option(metavar="HUB_NAME|PATH", help="An object detector; else facebook/detr-resnet-50."),
-]
+from .options import DecodingSettings, Detector, Guard, Json, Photos, one_source
 
 
 def caption(
@@ -37,10 +28,7 @@ def caption(
         Path | None, typer.Option(metavar="FILE", help="Also write COCO's results format here.")
     ] = None,
     as_json: Json = False,
-    guard: Annotated[
-        bool | None,
-        typer.Option("--guard/--no-guard", help="Enforce the constraints.", show_default=False),
-    ] = None,
+    guard: Guard = None,
     settings: DecodingSettings = None,
 ) -> None:
     """Print a caption for each image. One with none is an empty line, and the reason an error."""

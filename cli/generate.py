@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from .options import DecodingSettings, Json, LexiconFile, Workers, one_source
+from .options import DecodingSettings, Guard, Json, LexiconFile, Workers, one_source
 
 
 def generate(
@@ -30,10 +30,7 @@ def generate(
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="Draw a good text at random, not the best.")
     ] = None,
-    guard: Annotated[
-        bool | None,
-        typer.Option("--guard/--no-guard", help="Enforce the constraints.", show_default=False),
-    ] = None,
+    guard: Guard = None,
     templates: Annotated[
         bool, typer.Option("--templates", help="Print the texts before lexicalization.")
     ] = False,

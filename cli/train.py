@@ -6,8 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from .caption import Detector, Photos
-from .options import Lang, LexiconFile
+from .options import Detector, Lang, LexiconFile, Photos
 
 
 def train(

@@ -21,8 +21,14 @@ def split_heads(x: Tensor, heads: int) -> Tensor:
     return x.view(*x.shape[:2], heads, -1).transpose(1, 2)
 
 
+def padding_mask(source: Tensor) -> Tensor:
+    """[batch, items, features] -> [batch, 1, 1, items], which is -inf for an item of all 0."""
+    padding = ~source.any(-1)[:, None, None]
+    return torch.zeros_like(padding, dtype=torch.float).masked_fill(padding, -torch.inf)
+
+
 def mix_with(shape: Shape, mask: Tensor | None, causal: bool = False) -> Mix:
-    scale = 1.0 if shape.t5 else None
+    scale = shape.score_scale
 
     def mix(q: Tensor, kv: Tensor) -> Tensor:
         k, v = kv.chunk(2, 1)
@@ -73,7 +79,7 @@ class FlagAttention(nn.Module):
         super().__init__()
         self.heads, self.flagged = shape.heads, shape.flags
         self.scalar = shape.flag_kind == "scalar"
-        self.scale = 1.0 if shape.t5 else shape.head_width**-0.5
+        self.scale = shape.score_scale
         self.gain = shape.t5.flag_gain if shape.t5 else 1.0
         self.query = nn.Linear(shape.width, shape.inner_width, not shape.t5)
         self.project = nn.Linear(shape.width, 2 * shape.inner_width, not shape.t5)

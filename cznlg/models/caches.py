@@ -64,7 +64,7 @@ class _Shared:
             biases = torch.zeros(len(columns))
         size = (inputs * beam * heads, self.slots * self.inputs * 2 * heads)
         read = torch.sparse_csr_tensor(starts, columns, biases, size, check_invariants=False)
-        scale, starts = 1.0 if self.shape.t5 else width**-0.5, starts[:-1]
+        scale, starts = self.shape.score_scale, starts[:-1]
 
         def layer(stored: Tensor) -> Mix:
             def mix(q: Tensor, kv: Tensor) -> Tensor:

@@ -37,8 +37,9 @@ def build_t5(settings: Settings, shortlist: list[int], vectors: int = 0) -> Tran
     """
     config = t5_config(settings.model)
     shape = Shape.of(settings, 0, config.vocab_size)
-    t5 = T5(shape.head_width, 4 * shape.width, scaled=False, shortlist=len(shortlist))
-    t5 = replace(t5, vectors=vectors)
+    t5 = T5(
+        shape.head_width, 4 * shape.width, scaled=False, shortlist=len(shortlist), vectors=vectors
+    )
     if settings.scratch:
         t5 = replace(t5, flag_gain=_SCRATCH_GAIN, embedding_gain=shape.width**0.5)
         network = Transformer(replace(shape, t5=t5))

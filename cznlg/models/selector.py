@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-import torch
 from torch import Tensor, nn
 
-from .attention import mix_with
+from .attention import mix_with, padding_mask
 from .shape import Shape
 from .transformer import Layer
 
@@ -30,9 +29,7 @@ class Selector(nn.Module):
 
     def forward(self, objects: Tensor) -> Tensor:
         """[images, objects, inputs], all 0 for padding -> each one's logit of being mentioned."""
-        padding = ~objects.any(-1)[:, None, None]
-        mask = torch.zeros_like(padding, dtype=torch.float).masked_fill(padding, -torch.inf)
-        x = self.read(objects)
+        x, mask = self.read(objects), padding_mask(objects)
         for layer in self.layers:
             x = layer(x, mix_with(_LAYERS, mask))
         logits: Tensor = self.score(x)[..., 0]

@@ -59,5 +59,10 @@ class Shape:
         return self.t5.head_width if self.t5 else self.width // self.heads
 
     @property
+    def score_scale(self) -> float:
+        """What attention's scores are multiplied by."""
+        return 1.0 if self.t5 else float(self.head_width**-0.5)
+
+    @property
     def inner_width(self) -> int:
         return self.heads * self.head_width

@@ -12,7 +12,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from .attention import FlagAttention, Mix, Pair, RelativePositions, SelfAttention, mix_with
+from .attention import (
+    FlagAttention,
+    Mix,
+    Pair,
+    RelativePositions,
+    SelfAttention,
+    mix_with,
+    padding_mask,
+)
 from .caches import cache_for
 from .dropout import Dropout
 from .feed import Feed
@@ -100,8 +108,7 @@ class Transformer(Network):
         return self.untied or self.embed
 
     def encode(self, source: Tensor) -> Memory:
-        padding = ~source.any(-1)[:, None, None]
-        bias = mask = torch.zeros_like(padding, dtype=torch.float).masked_fill(padding, -torch.inf)
+        bias = mask = padding_mask(source)
         if self.shape.t5:
             x, owners = self.embed(source[..., 0].long()), source[:, None, :, 1].long()
             x = x * self.shape.t5.embedding_gain
