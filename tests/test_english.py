@@ -92,6 +92,8 @@ def test_nearly_all_commongen_references_meet_their_concepts(shared):
         *("an umbrella", "an unusual", "an unimportant", "an urban", "a Ukrainian", "a one-star"),
         *("an 8 km", "an 11 km", "a 110 km", "an 18,000", "an £80", "a £20-25", "a 1 out of 5"),
         *("an NHS", "a UK", "an X-ray", "a NASA", "an éclair", "an Uzbek", "a Ugandan"),
+        *("an x-ray", "a u-turn", "a t-shirt", "an mp3", "an lcd", "an suv", "a tv", "a sky"),
+        *("a st. bernard", "an e-mail", "a xylophone", "a śliwka", "a Škoda", "a Řím"),
     ],
 )
 def test_the_indefinite_article_follows_the_sound(phrase):

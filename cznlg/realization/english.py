@@ -14,16 +14,20 @@ _GLIDE = re.compile(r"e[uw]|on(c?e)\b|u([bcfgklrstv][aeiouy]|kr|ni(?![mnd])|nani
 _VOWEL_NUMBER = re.compile(r"8|1[18](\d\d|(,?\d{3})*)(?![\d,])")
 # Letters whose names start with a vowel, in what can only be spelt out: an NHS clinic, an X-ray.
 _SPELT_OUT = re.compile(r"(?:[A-Z]{1,3}|[B-DF-HJ-NP-TV-XZ]+)(?![^\W\d])")
-_VOWEL_LETTERS = "AEFHILMNORSX"
+# The same in lower case, as labels are: an x-ray, a u-turn, an mp3, but a st. bernard.
+_SPELT_IN_LOWER = re.compile(
+    r"[a-z][-\d]|(?!(st|mt|mrs?|sq|lb)\b)([b-df-hj-np-tv-xz]+|suvs?)(?![^\W\d])"
+)
+_VOWEL_LETTERS = "aefhilmnorsx"
 
 
 def indefinite_article(phrase: str) -> str:
     """The article that goes before a phrase, by its first sound."""
     # A currency sign is read after its number, and an accent does not change the sound's kind.
-    text = re.sub(r"^\W+", "", unicodedata.normalize("NFD", phrase))
+    text = re.sub(r"^\W+|[\u0300-\u036f]", "", unicodedata.normalize("NFD", phrase))
     word = text.lower()
-    if _SPELT_OUT.match(text):
-        vowel = text[0] in _VOWEL_LETTERS
+    if _SPELT_OUT.match(text) or _SPELT_IN_LOWER.match(text):
+        vowel = word[0] in _VOWEL_LETTERS
     elif word[:1].isdigit():
         vowel = bool(_VOWEL_NUMBER.match(word))
     else:
