@@ -79,6 +79,15 @@ def test_detections_are_read_as_a_list_or_lines_in_any_unicode(tmp_path, layout,
     assert read_scenes(tmp_path / "in.json") == [Scene("a.jpg", (DOG,)), Scene("ž.jpg")]
 
 
+def test_a_windows_code_page_is_read_and_a_file_cut_inside_a_letter_is_refused(tmp_path):
+    path, text = tmp_path / "in.json", '{"image": "a.jpg", "captions": ["A café by the façade."]}'
+    path.write_text(text, "cp1252")
+    assert read_scenes(path)[0].captions == ("A café by the façade.",)
+    path.write_bytes(text.encode()[:51])
+    with pytest.raises(InputError, match=r"in\.json is cut short .* at byte 51"):
+        read_scenes(path)
+
+
 def with_object(**changes):
     return OWN | {"objects": [OWN["objects"][0] | changes]}
 

@@ -140,7 +140,7 @@ class _Reader:
             raise InputError(f"{source} is larger than the limit of {MAX_BYTES // 10**9} GB")
         if path.suffix.lower() == ".txt":
             return self._box_lines(path, split_lines(decode(data, source)))
-        values = list(_json_values(data, source))
+        values = list(_json_values(decode(data, source, "en"), source))
         records = values[0] if len(values) == 1 and isinstance(values[0], list) else values
         if not records or not isinstance(records[0], dict):
             raise InputError(f"{source} has no images")
@@ -250,17 +250,14 @@ def _each(kind: type[Record], records: Any, what: str) -> Iterator[tuple[str, Re
             raise InputError(f"{what} {number}: {cause}") from error
 
 
-def _json_values(data: bytes, source: str) -> Iterable[Any]:
+def _json_values(text: str, source: str) -> Iterable[Any]:
     """One JSON document, or one on each line."""
     # Outlines are nine tenths of an instance file, and would fill several GB.
     decoder = json.JSONDecoder(object_hook=lambda each: (each.pop("segmentation", 0), each)[1])
     try:
-        text = data.decode(json.detect_encoding(data))
         place = 0
         while (place := _SPACE.match(text, place).end()) < len(text):  # type: ignore[union-attr]
             value, place = decoder.raw_decode(text, place)
             yield value
-    except UnicodeDecodeError as error:
-        raise InputError(f"{source} is not JSON in UTF-8") from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"{source} is not valid JSON: {error}") from error

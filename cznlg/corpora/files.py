@@ -71,7 +71,7 @@ def encoding_of(data: bytes, source: str, lang: str | None = None) -> str:
 
     pages = _CODE_PAGES.get(lang or "", _ALL_PAGES)
     encoding = chardet.detect(
-        data, max_bytes=len(data), include_encodings=(*_UNICODE, *pages), no_match_encoding=None
+        data, max_bytes=len(data) + 1, include_encodings=(*_UNICODE, *pages), no_match_encoding=None
     )["encoding"]
     if encoding is None:
         raise InputError(f"{source} is not text in a known encoding; save it as UTF-8")
@@ -79,7 +79,13 @@ def encoding_of(data: bytes, source: str, lang: str | None = None) -> str:
 
 
 def decode(data: bytes, source: str, lang: str | None = None) -> str:
-    return composed(data.decode(encoding_of(data, source, lang)))
+    try:
+        return composed(data.decode(encoding_of(data, source, lang)))
+    except UnicodeDecodeError as error:
+        raise InputError(
+            f"{source} is cut short or not all in one encoding, at byte {error.start + 1:,}; "
+            "save it as UTF-8"
+        ) from error
 
 
 def composed(text: str) -> str:
