@@ -47,6 +47,7 @@ def caption(
         require=require or (),
         detector=detector,
         min_score=min_score,
+        distinct_ids=bool(results),
         **{"guard": guard} | parse_assignments(settings or [], Decoding),
     )
     printed = print_captions(captions, as_json)

@@ -264,6 +264,12 @@ def test_a_bad_setting_or_results_file_is_refused_before_any_work(run, model, co
         assert (status, out) == (2, "") and cause in err
 
 
+def test_two_images_with_one_id_are_refused_before_any_work(run, model, tmp_path):
+    twins = [f"{folder}/000000000042.jpg" for folder in "ab"]
+    status, out, err = run("caption", model, *twins, "--results", tmp_path / "out.json")
+    assert (status, out) == (2, "") and f"{twins[1]} would both have the id 42" in err
+
+
 def test_an_experiment_on_images_measures_novel_objects_and_the_selector(t5, corpus, tmp_path):
     settings = "\n".join(f"{k} = {json.dumps(v)}" for k, v in (QUICK | {"model": t5}).items())
     head = f"corpus = '{corpus}'\nnovel = ['zebra']\nsample = 4\n[grid]\nguard = [true, false]"

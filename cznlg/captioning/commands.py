@@ -14,6 +14,7 @@ from ..team import ALONE, Team
 from .corpus import Images, read_images, split_images
 from .files import read_scenes
 from .labels import Labels, caption_lexicon
+from .results import check_ids
 from .scenes import MIN_SCORE, Scene, confident
 
 if TYPE_CHECKING:
@@ -117,12 +118,14 @@ def caption_all(
     require: Sequence[str] = (),
     detector: str | None = None,
     min_score: float = MIN_SCORE,
+    distinct_ids: bool = False,
     **decoding: Any,
 ) -> "Iterator[Caption]":
     """Captions for photographs or ready scenes, and then for the images that `files` list.
 
     Those have the files' objects or, with `photos`, the ones detected in that folder. `require`
-    names objects in place of the selector's. Further keywords are `Decoding` settings.
+    names objects in place of the selector's. COCO's results format needs `distinct_ids`. Further
+    keywords are `Decoding` settings.
     """
     from .captioner import Caption
 
@@ -137,6 +140,8 @@ def caption_all(
     given = [images] if isinstance(images, str | Path) else images
     work = [(s, False) if isinstance(s, Scene) else (Scene(str(s)), True) for s in given]
     work += [(scene, bool(photos)) for scene in listed]
+    if distinct_ids:
+        check_ids(scene for scene, _ in work)
     captioner = load_captioner(model, **decoding)
     required = captioner.required([require] if isinstance(require, str) else require)
     found: Iterator[Scene | InputError] = iter(())

@@ -63,11 +63,15 @@ def check_target(path: Path, inputs: Iterable[str | Path]) -> None:
         raise InputError(f"{path} cannot be written: {folder} is not a folder that can be.")
 
 
+def check_ids(scenes: Iterable[Scene]) -> None:
+    names: dict[int | str, str] = {}
+    for scene in scenes:
+        if (first := names.setdefault(key := image_id(scene), scene.name)) != scene.name:
+            raise InputError(f"{first} and {scene.name} would both have the id {key} in --results.")
+
+
 def write_results(path: str | Path, captions: Sequence["Caption"]) -> None:
     """An image with no caption has an empty one, as the evaluation servers want every image."""
-    texts: dict[int | str, str] = {}
-    for each in captions:
-        if texts.setdefault(key := image_id(each.scene), each.text) != each.text:
-            raise InputError(f"{path} cannot be written: two images have the id {key}.")
+    texts = {image_id(each.scene): each.text for each in captions}
     records = [{"image_id": key, "caption": text} for key, text in texts.items()]
     write_whole(Path(path), (json.dumps(records, indent=1) + "\n").encode())

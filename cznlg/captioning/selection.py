@@ -60,15 +60,12 @@ def _measures(kind: Kind, rank: int, first: Kind) -> list[float]:
 def pick(generator: TextGenerator, kinds: Sequence[Kind]) -> list[str]:
     """The likeliest label to be mentioned, and the next if it is likely enough."""
     assert generator.selector
-    sayable = [kind for kind in kinds if generator.vocabulary.spell(kind.label)]
-    if not sayable:
-        return []
-    chances = generator.selector(described(generator, sayable)[None])[0].sigmoid()
+    chances = generator.selector(described(generator, kinds)[None])[0].sigmoid()
     # An object that may not be there is that much less likely to be named.
-    chances *= torch.tensor([max(o.score for o in k.objects) for k in sayable[: len(chances)]])
+    chances *= torch.tensor([max(o.score for o in k.objects) for k in kinds[: len(chances)]])
     first, *rest = chances.argsort(descending=True, stable=True)[:MOST_PICKED].tolist()
     likely = [i for i in rest if chances[i] >= generator.selector.shape.threshold]
-    return [sayable[i].label for i in (first, *likely)]
+    return [kinds[i].label for i in (first, *likely)]
 
 
 def train_selector(
