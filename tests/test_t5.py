@@ -17,7 +17,7 @@ from cznlg.mentions import Domain, load_lexicon
 from cznlg.mentions.lexicon_files import packaged_lexicon
 from cznlg.models import caches
 from cznlg.models.hub import from_hub
-from cznlg.models.precision import for_decoding
+from cznlg.models.precision import for_decoding, training_precision
 from cznlg.models.pretrained import build_t5
 from cznlg.realization.subwords import Subwords
 from cznlg.settings import preset
@@ -263,3 +263,16 @@ def test_a_loop_is_cut_but_a_value_may_repeat_itself(words):
     for fine in ("<pad> ▁the ▁dog ▁is ▁a ▁dog", "<pad> ▁ 7 7"):
         *written, last = tokens_of(words, fine)
         assert not guard.loops(tuple(written), last)
+
+
+def test_training_in_bf16_gives_nearly_the_exact_gradients(tiny):
+    network = build_t5(preset(model=tiny["t5"]), [])
+    source = torch.randint(3, 100, (4, 6, 1), generator=torch.Generator().manual_seed(0))
+    source = torch.cat([source, torch.ones_like(source)], -1)
+    weights, gradients = network.encoder[0].attend.project.weight, []
+    for precision in ("fp32", "bf16"):
+        with training_precision(network.device, precision):
+            logits = network(source, source[..., 0], torch.ones(4, 6, 1, dtype=torch.long))
+        gradients += torch.autograd.grad(logits.float().logsumexp(-1).sum(), weights)
+    exact, rough = gradients
+    assert 0 < (rough - exact).norm() < 0.1 * exact.norm()
