@@ -128,11 +128,11 @@ def measure(name: str, sets: dict[tuple[str, ...], list[str]], options: Any) -> 
             new = outputs[:, 0 if model.config.is_encoder_decoder else inputs.input_ids.shape[1] :]
             texts[system] += map(str.strip, tokenizer.batch_decode(new, skip_special_tokens=True))
     texts["plain"] = list(map(first_sentence, texts["plain"]))
-    texts["appended"] = list(map(appended, keys, texts["plain"]))
+    texts["appended"] = list(map(appended, keys, texts["plain"], strict=True))
     plain, guarded = (clock.milliseconds for clock in clocks.values())
     print(f"\n{name}: {len(keys)} {options.split} sets, {options.beams} beam(s)")
     for system in ("plain", "appended", "guarded"):
-        misses = sum(map(len, map(missing, keys, texts[system])))
+        misses = sum(map(len, map(missing, keys, texts[system], strict=True)))
         met = 100 - 100 * misses / sum(map(len, keys))
         cider = 100 * score(texts[system], list(sets.values()), meteor=False).cider
         print(f"  {system:9} met {met:6.2f}%  CIDEr×100 {cider:6.1f}")

@@ -92,7 +92,7 @@ def load(port: int, server: psutil.Process, clients: int, requests: int) -> dict
             start = time.perf_counter()
             try:
                 status, body = post(connection, mr)
-            except (OSError, http.client.HTTPException):
+            except OSError, http.client.HTTPException:
                 connection.close()
                 status, body = 0, b""
             times.append(time.perf_counter() - start)

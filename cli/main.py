@@ -48,8 +48,8 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     if sys.argv[1:2] and sys.argv[1] in _BRIEF:
-        # Python looks for cycles after every 700 new objects, and once more on leaving. That is a
-        # quarter of the time that torch takes to import, and as much of a long file's.
+        # Python looks for cycles every few thousand new objects, and once more on leaving. That
+        # slows down both torch's import and a long file.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
     try:

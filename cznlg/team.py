@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from .errors import InputError
 
 if TYPE_CHECKING:
     from torch import Tensor
 
-T = TypeVar("T")
 # A process may wait for another to train a whole network.
 _PATIENCE = timedelta(days=7)
 
@@ -28,10 +27,10 @@ class Team:
     def leads(self) -> bool:
         return self.rank == 0
 
-    def share(self, work: Sequence[T]) -> Sequence[T]:
+    def share[T](self, work: Sequence[T]) -> Sequence[T]:
         return work[self.rank :: self.size]
 
-    def gathered(self, own: T) -> list[T]:
+    def gathered[T](self, own: T) -> list[T]:
         """What each process has, in order of rank."""
         if self.size == 1:
             return [own]
@@ -41,12 +40,12 @@ class Team:
         distributed.all_gather_object(every, own)
         return every
 
-    def joined(self, results: Sequence[T]) -> list[T]:
+    def joined[T](self, results: Sequence[T]) -> list[T]:
         """The results of every process's `share`, in the order of the work."""
         every = self.gathered(results)
         return [every[i % self.size][i // self.size] for i in range(sum(map(len, every)))]
 
-    def leaders(self, own: T) -> T:
+    def leaders[T](self, own: T) -> T:
         """What the first process has."""
         if self.size == 1:
             return own

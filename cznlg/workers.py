@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing, contextmanager, suppress
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from .errors import InputError
 from .team import ALONE, Team
@@ -20,8 +20,6 @@ from .team import ALONE, Team
 if TYPE_CHECKING:
     from collections.abc import Generator
 
-T = TypeVar("T")
-R = TypeVar("R")
 # Each worker has its own caches and dictionary, so more are started only when asked for.
 _MOST_UNASKED = 8
 _SELDOM = 100_000
@@ -52,7 +50,7 @@ def threads(count: int, each: int = 1) -> Iterator[ThreadPoolExecutor]:
 
 
 @contextmanager
-def beside(function: Callable[[], R], fork: bool) -> Iterator[Callable[[], R]]:
+def beside[R](function: Callable[[], R], fork: bool) -> Iterator[Callable[[], R]]:
     """What gives a function's result. With `fork`, another process works it out meanwhile."""
     if not fork or sys.platform != "linux":
         yield function
@@ -88,7 +86,7 @@ def beside(function: Callable[[], R], fork: bool) -> Iterator[Callable[[], R]]:
 def seldom_collected() -> Iterator[None]:
     """For work that makes many small objects and hardly any cycles.
 
-    Python looks for cycles after every 700 new objects, which is a quarter of a long file's time.
+    Python looks for cycles after every few thousand new objects, which slows a long file down.
     """
     before = gc.get_threshold()
     # Of two threads that overlap here, only the first has anything to put back.
@@ -102,9 +100,9 @@ def seldom_collected() -> Iterator[None]:
             gc.set_threshold(*before)
 
 
-def in_order(
+def in_order[T, R](
     function: Callable[[T], R], work: Iterable[T], workers: int = 1, team: Team = ALONE
-) -> "Generator[R, None, None]":
+) -> "Generator[R]":
     """Like `map`, in bounded memory. Every process of a team gets every result, and any error.
 
     Workers are forked, so `function` may be a closure over a loaded model. Only Linux can do that
@@ -125,9 +123,7 @@ def in_order(
                 yield each[0]
 
 
-def _mapped(
-    function: Callable[[T], R], work: Iterator[T], workers: int
-) -> "Generator[R, None, None]":
+def _mapped[T, R](function: Callable[[T], R], work: Iterator[T], workers: int) -> "Generator[R]":
     first = list(itertools.islice(work, workers))
     if len(first) < 2 or sys.platform != "linux":
         yield from map(function, itertools.chain(first, work))

@@ -90,7 +90,8 @@ def photos(tmp_path):
 
 
 def scene(*labels):
-    return Scene("", tuple(map(Object, labels, [(0, 0, 0.9, 0.9), (0.4, 0.4, 0.6, 0.6)])))
+    boxes = [(0, 0, 0.9, 0.9), (0.4, 0.4, 0.6, 0.6)]
+    return Scene("", tuple(map(Object, labels, boxes, strict=False)))
 
 
 def test_the_selector_learns_what_is_salient_and_the_caption_names_it_even_if_novel(model):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
@@ -72,9 +72,6 @@ class _Annotation(_Record):
     category_id: int | str | None = None
     score: float = Field(1.0, ge=0, le=1)
     vectors: list[list[float]] = []
-
-
-Record = TypeVar("Record", bound=_Record)
 
 
 @dataclass
@@ -239,7 +236,9 @@ def _five_numbers(box: str) -> list[float]:
     return numbers
 
 
-def _each(kind: type[Record], records: Any, what: str) -> Iterator[tuple[str, Record]]:
+def _each[Record: _Record](
+    kind: type[Record], records: Any, what: str
+) -> Iterator[tuple[str, Record]]:
     if not isinstance(records, list):
         raise InputError(f"{what}: a list is needed here")
     for number, record in enumerate(records, 1):

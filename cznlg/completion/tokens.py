@@ -94,7 +94,7 @@ def index_of(like: Tensor, tokens: Iterable[int]) -> Tensor:
     return torch.tensor([t for t in tokens if t < size], dtype=torch.long, device=like.device)
 
 
-_BUILT: "WeakKeyDictionary[Any, tuple[int, Tokens]]" = WeakKeyDictionary()
+_BUILT: WeakKeyDictionary[Any, tuple[int, Tokens]] = WeakKeyDictionary()
 
 
 def tokens_of(tokenizer: Any) -> Tokens:

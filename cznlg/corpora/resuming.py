@@ -51,7 +51,7 @@ class Resumable:
             record = json.loads(self._record.read_bytes())
             others = [name for name, each in self._job.items() if record["job"].get(name) != each]
             counts = [int(record[name]) for name in ("batches", "failures", "size")]
-        except (ValueError, KeyError, TypeError, AttributeError):
+        except ValueError, KeyError, TypeError, AttributeError:
             return "its record is damaged"
         if others:
             return f"it differs in its {' and '.join(others)}"

@@ -147,7 +147,7 @@ def _is_json_lines(head: Document) -> bool:
     first, _, rest = head.text.lstrip().partition("\n")
     try:
         json.loads(first)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return False
     return bool(rest)
 

@@ -21,7 +21,7 @@ class Material:
     lexicons: tuple[Path, ...]
 
     @classmethod
-    def load(cls, data: str | Path, lang: str | None, lexicon: str | Path | None) -> "Material":
+    def load(cls, data: str | Path, lang: str | None, lexicon: str | Path | None) -> Material:
         corpus = load_corpus(data, lang)
         material = cls(corpus, (*corpus.lexicons, *([Path(lexicon)] if lexicon else [])))
         for row in material.rows:

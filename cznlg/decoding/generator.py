@@ -140,7 +140,7 @@ class Generator:
 
     def decode(self, batch: list[Source], n: int = 1) -> list[list[Candidate]]:
         """Search and rank, with nothing reused."""
-        return list(map(self._rank, batch, self._search(batch, self._width(n))))
+        return list(map(self._rank, batch, self._search(batch, self._width(n)), strict=True))
 
     def fingerprint(self) -> dict[str, str]:
         """Checksums of all that a text depends on, besides its MR."""

@@ -125,8 +125,8 @@ def _rank(
     top, columns = _top(chances, branches)  # [inputs, beam, branches]
     columns, branches = columns.flatten(1), top.shape[-1]
     tokens = (columns if names is None else names.gather(1, columns)).cpu().numpy()
-    before = np.array([[each.score for each in parents], [each.rank for each in parents]])
-    before = before.reshape(2, len(tokens), -1, 1)
+    own = np.array([[each.score for each in parents], [each.rank for each in parents]])
+    before = own.reshape(2, len(tokens), -1, 1)
     ranks = scores = top.cpu().numpy() + before[0]
     if noise is not None:
         uniform = torch.rand(width, branches, generator=noise, dtype=torch.double).numpy()

@@ -107,7 +107,7 @@ def evaluate(
     references = [[row.text for row in group] for group in systems.groups]
     scores = score_systems(systems.texts, references, groups=mrs, meteor=meteor, spice=spice)
     versus = [{}, *(_compare(scores[0], other, samples, seed) for other in scores[1:])]
-    results = map(Result, systems.names, scores, slots, versus)
+    results = map(Result, systems.names, scores, slots, versus, strict=True)
     return Evaluation(tuple(results), (*scores[0].notes, *notes))
 
 

@@ -65,5 +65,6 @@ def format_tally(tally: "Tally") -> str:
 def _aligned(table: list[list[str]]) -> str:
     first, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
     return "\n".join(
-        "  ".join([label.ljust(first), *map(str.rjust, cells, widths)]) for label, *cells in table
+        "  ".join([label.ljust(first), *map(str.rjust, cells, widths, strict=True)])
+        for label, *cells in table
     )

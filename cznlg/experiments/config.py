@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -24,7 +24,6 @@ from ..text import normalize
 from .columns import CAPTION_COLUMNS, COLUMNS, DEFAULT_COLUMNS, OF_IMAGES, OF_MRS
 
 MAX_RUNS = 10_000
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ class Experiment:
     novel: tuple[str, ...] = ()
 
 
-def sampled(items: Sequence[T], sample: int) -> list[T]:
+def sampled[T](items: Sequence[T], sample: int) -> list[T]:
     count = min(sample or len(items), len(items))
     return [items[i * len(items) // count] for i in range(count)]
 

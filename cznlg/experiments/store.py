@@ -59,7 +59,7 @@ class Store:
         rows: list[Any],
         lexicons: Iterable[Path],
         splits: Mapping[str, Sized],
-    ) -> "Store":
+    ) -> Store:
         """`rows` is all that the corpus holds, as plain data."""
         # Like its code, cznlg's own lexicons are the instrument, and not the experiment's input.
         own = [path for path in lexicons if path != packaged_lexicon(path.stem)]

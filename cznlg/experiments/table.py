@@ -52,7 +52,7 @@ class Results:
     def __str__(self) -> str:
         table = self._table()
         widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-        lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in table)
+        lines = ("  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in table)
         return "\n".join([*lines, "", *self._legend()])
 
     def to_markdown(self) -> str:

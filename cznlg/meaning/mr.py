@@ -33,7 +33,7 @@ class MR:
             object.__setattr__(self, "_hash", hash(self.items))
         return self._hash
 
-    def __reduce__(self) -> tuple[type["MR"], tuple[tuple[Item, ...]]]:
+    def __reduce__(self) -> tuple[type[MR], tuple[tuple[Item, ...]]]:
         return MR, (self.items,)  # another process hashes texts differently
 
     @property

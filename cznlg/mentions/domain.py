@@ -188,7 +188,7 @@ class Domain:
         for at, word in enumerate(words):
             if word.startswith(first) and (not capital or tokens[at][0].isupper()):
                 span = words[at : at + size]
-                if all(map(str.startswith, span, stems)):
+                if all(map(str.startswith, span, stems, strict=False)):
                     unproved.add("".join(span))
         table, concept = Phrases(), Concept("value", slot, value)
         for phrase in self._cheapest_first(slot, value) if unproved else ():

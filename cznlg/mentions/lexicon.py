@@ -172,12 +172,12 @@ class Lexicon(_Section):
     def act(self, name: str) -> Act:
         return self.acts.get(act_name(name), _PLAIN_ACT)
 
-    def merged(self, other: "Lexicon") -> "Lexicon":
+    def merged(self, other: Lexicon) -> Lexicon:
         """This lexicon with another laid over it: tables merge, and anything else is replaced."""
         ours, theirs = self.model_dump(exclude_unset=True), other.model_dump(exclude_unset=True)
         return Lexicon.model_validate(_overlay(ours, theirs))
 
-    def with_detectors(self, detectors: tuple[str, ...]) -> "Lexicon":
+    def with_detectors(self, detectors: tuple[str, ...]) -> Lexicon:
         slots = {name: Slot(detectors=detectors) for name in self.slots}
         return self.merged(Lexicon(slots=slots, detectors=detectors))
 

@@ -132,7 +132,7 @@ class Tracker:
         self._breaks = frozenset(lexicon.words.clause_breaks)
         self._is_marked = _marking(self._breaks, lexicon.words.negation * self._has_polarity)
 
-    def with_values(self, constraints: Sequence[Constraint], matcher: Matcher) -> "Tracker":
+    def with_values(self, constraints: Sequence[Constraint], matcher: Matcher) -> Tracker:
         """The tracker of constraints that have the same `shape` as these, made quickly."""
         other = object.__new__(Tracker)
         other.__dict__ = vars(self).copy()

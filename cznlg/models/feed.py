@@ -27,7 +27,7 @@ class Feed(nn.Sequential):
     sparse = False
 
     @classmethod
-    def of(cls, shape: Shape) -> "Feed":
+    def of(cls, shape: Shape) -> Feed:
         t5 = shape.t5
         inner, gated = (t5.feed_width, t5.gated) if t5 else (2 * shape.width, False)
         return cls(
@@ -40,7 +40,7 @@ class Feed(nn.Sequential):
         if not (self.sparse and self.training and x.is_cpu) or torch.is_autocast_enabled("cpu"):
             return super().forward(x)  # type: ignore[no-any-return,no-untyped-call]
         arguments = x.flatten(0, -2), self[0].weight, self[2].weight
-        fed: Tensor = _SparseFeed.apply(*arguments)  # type: ignore[no-untyped-call]
+        fed: Tensor = _SparseFeed.apply(*arguments)
         return fed.view(x.shape)
 
 

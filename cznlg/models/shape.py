@@ -42,7 +42,7 @@ class Shape:
     t5: T5 | None = None
 
     @classmethod
-    def of(cls, settings: Settings, features: int, tokens: int) -> "Shape":
+    def of(cls, settings: Settings, features: int, tokens: int) -> Shape:
         return cls(
             features,
             tokens,

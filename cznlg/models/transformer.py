@@ -42,7 +42,7 @@ class Memory(NamedTuple):
     # For subwords: the constraint that each belongs to [inputs, 1, items], from 1.
     owners: Tensor | None
 
-    def of(self, inputs: Tensor) -> "Memory":
+    def of(self, inputs: Tensor) -> Memory:
         owners = None if self.owners is None else self.owners[inputs]
         return Memory([(k[inputs], v[inputs]) for k, v in self.pairs], self.mask[inputs], owners)
 

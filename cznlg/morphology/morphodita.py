@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property, wraps
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from ..errors import InputError
 
@@ -33,7 +33,6 @@ def download_morphodita() -> Path:
 
 
 Answers = dict[tuple[object, ...], Any]
-_Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
 @dataclass
@@ -59,9 +58,9 @@ def expect_answers(receive: Callable[[], Answers]) -> None:
     _AHEAD.receive = receive
 
 
-def _answered_ahead(method: _Method) -> _Method:
+def _answered_ahead[Method: Callable[..., Any]](method: Method) -> Method:
     @wraps(method)
-    def ask(self: "Morphodita", *question: str) -> Any:
+    def ask(self: Morphodita, *question: str) -> Any:
         if receive := _AHEAD.receive:
             _AHEAD.receive = None
             with suppress(EOFError):  # the other process gave up
@@ -74,7 +73,7 @@ def _answered_ahead(method: _Method) -> _Method:
             _AHEAD.answers[key] = answer
         return answer
 
-    return cast(_Method, ask)
+    return cast(Method, ask)
 
 
 class Morphodita:
@@ -97,7 +96,7 @@ class Morphodita:
         return "_morpho" in vars(self)
 
     @classmethod
-    def from_environment(cls) -> "Morphodita | None":
+    def from_environment(cls) -> Morphodita | None:
         """The model that the user's settings name, or None where they turn MorphoDiTa off."""
         setting = os.environ.get("CZNLG_MORPHODITA", "")
         if setting.lower() == "none":

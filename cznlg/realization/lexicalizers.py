@@ -51,7 +51,7 @@ class FrequentForm:
     counts: dict[str, dict[str, int]]
 
     @classmethod
-    def count(cls, words: Iterable[Word]) -> "FrequentForm":
+    def count(cls, words: Iterable[Word]) -> FrequentForm:
         counts: dict[str, Counter[str]] = {}
         for word in words:
             for _, form in word.said:

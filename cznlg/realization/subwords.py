@@ -42,7 +42,7 @@ class Subwords:
         self.tokens_of = lru_cache(_CACHED)(self._tokens_of)
 
     @classmethod
-    def of(cls, tokenizer: Any, start: int, end: int) -> "Subwords":
+    def of(cls, tokenizer: Any, start: int, end: int) -> Subwords:
         """From a tokenizer of transformers, which is left as it is."""
         if type(tokenizer).__name__ == "ByT5Tokenizer":
             return cls(_byte_tokenizer(tokenizer), start, end)

@@ -16,7 +16,7 @@ class Word:
     lemma: str = ""
     tag: str = ""
     # Behind a placeholder in training: the words it replaced, and each (value, form) among them.
-    inner: tuple["Word", ...] = ()
+    inner: tuple[Word, ...] = ()
     said: tuple[tuple[str, str], ...] = ()
 
 
@@ -30,11 +30,11 @@ class Vocabulary:
     table: dict[str, dict[str, str]]
 
     @classmethod
-    def of_forms(cls, words: Iterable[Word]) -> "Vocabulary":
+    def of_forms(cls, words: Iterable[Word]) -> Vocabulary:
         return cls([*_SPECIAL, *sorted({word.text for word in words})], {})
 
     @classmethod
-    def of_lemmas(cls, words: Iterable[Word], more: Iterable[Word] = ()) -> "Vocabulary":
+    def of_lemmas(cls, words: Iterable[Word], more: Iterable[Word] = ()) -> Vocabulary:
         """`more` are further forms of the words' lemmas, kept where their tag is a known one."""
         table: dict[str, dict[str, str]] = {}
         counts = Counter((word.lemma, word.tag, word.text) for word in words)

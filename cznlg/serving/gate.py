@@ -144,7 +144,7 @@ async def _read(request: Request) -> bytes:
                 async with asyncio.timeout(_DRAIN_SECONDS):
                     async for _ in chunks:
                         pass
-    except (TimeoutError, ClientDisconnect):
+    except TimeoutError, ClientDisconnect:
         cause = f"The body did not arrive whole in {BODY_SECONDS:g} seconds."
         raise HTTPException(408, cause, {"Connection": "close"}) from None
     cause = f"The body is larger than the limit of {MAX_BODY:,} bytes."

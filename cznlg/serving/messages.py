@@ -163,7 +163,7 @@ class Generated(BaseModel):
     mentions: list[Said]
     problems: list[str]
     template: str
-    alternatives: list["Generated"] = Field(default=[], description="With `n_best` over 1.")
+    alternatives: list[Generated] = Field(default=[], description="With `n_best` over 1.")
 
 
 class GeneratedAll(BaseModel):

@@ -3,13 +3,10 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 from starlette.exceptions import HTTPException
 
 from .messages import MAX_WAITING
-
-_Result = TypeVar("_Result")
 
 
 class Worker:
@@ -19,7 +16,7 @@ class Worker:
         self._thread = ThreadPoolExecutor(1, "cznlg-model")
         self.waiting = 0
 
-    async def __call__(self, job: Callable[..., _Result], *arguments: object) -> _Result:
+    async def __call__[R](self, job: Callable[..., R], *arguments: object) -> R:
         if self.waiting >= MAX_WAITING:
             cause = f"{MAX_WAITING} requests are waiting already. Try again shortly."
             raise HTTPException(503, cause, {"Retry-After": "1"})

@@ -79,7 +79,8 @@ class TemplateTensors(Tensors):
         # A lemma writes nothing until its tag follows.
         waits = [None] * (vocabulary.tokens_per_word - 1)
         steps = ([t for w in p.words for t in (*waits, w.text)] for p in pairs)
-        flags = map(lambda p, own: domain.tracker(p.source.mr).training_flags(own), pairs, steps)
+        trackers = (domain.tracker(p.source.mr) for p in pairs)
+        flags = (each.training_flags(own) for each, own in zip(trackers, steps, strict=True))
         super().__init__(
             [encoded[p.source][: len(p.source.features)] for p in pairs],
             [torch.tensor([START, *vocabulary.encode(p.words), END]) for p in pairs],

@@ -109,7 +109,7 @@ def _stocks(domain: Domain, examples: Sequence[Example]) -> list[tuple[tuple[str
     ]
 
 
-def _style(domain: Domain, examples: Sequence[Example]) -> "_Style":
+def _style(domain: Domain, examples: Sequence[Example]) -> _Style:
     both, tagged = domain.lexicon.words.both[0], bool(examples[0].words[0].tag)
     word = next((w for e in examples for w in e.words if w.text == both), None)
     joined = frozenset(b for e in examples for a, b in pairwise(e.tokens) if a == both)

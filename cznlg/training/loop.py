@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -20,7 +20,6 @@ from ..models.dropout import seed_dropout
 from ..team import ALONE, Team
 from ..workers import threads
 
-Model = TypeVar("Model", bound=nn.Module)
 _GLOBAL_RANDOM = threading.Lock()
 # The most steps that an interruption can cost.
 _STRETCH = 250
@@ -84,7 +83,7 @@ class Schedule:
         return self.learning_rate * shape
 
 
-def fit(
+def fit[Model: nn.Module](
     model: Model,
     loss_at: Callable[[Model, int, int], Tensor],
     validate: Callable[[Model], float],

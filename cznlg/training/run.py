@@ -6,7 +6,6 @@ import os
 import shutil
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
@@ -24,7 +23,6 @@ from .loop import Run
 from .trainer import train_generator
 
 _SUFFIX = ".cznlg-partial"
-Trained = TypeVar("Trained", bound=Generator)
 
 
 def train_into(
@@ -53,7 +51,7 @@ def train_into(
     return train_and_save(out, train, fingerprint(rows, lexicon, settings), progress, team, draft)
 
 
-def train_and_save(
+def train_and_save[Trained: Generator](
     out: Path,
     train: Callable[[Run], Trained],
     name: str,

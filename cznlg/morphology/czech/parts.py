@@ -22,7 +22,7 @@ class Words:
     gaps: list[str]
 
     @classmethod
-    def split(cls, text: str) -> "Words":
+    def split(cls, text: str) -> Words:
         pieces = _WORD.split(text)
         return cls(pieces[1::2], pieces[::2])
 

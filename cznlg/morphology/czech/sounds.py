@@ -60,7 +60,7 @@ def recase(form: str, model: str) -> str:
     if model.islower():
         return form
     if "-" in model and model.count("-") == form.count("-"):
-        return "-".join(map(recase, form.split("-"), model.split("-")))
+        return "-".join(map(recase, form.split("-"), model.split("-"), strict=True))
     if model[1:].islower():
         return form[:1].upper() + form[1:]
     if model.isupper():

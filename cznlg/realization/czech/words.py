@@ -2,8 +2,8 @@
 
 import re
 from dataclasses import dataclass
+from enum import Enum
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
 
 from ...morphology import Form, get_morphology, tags
 from . import vocabulary as known
@@ -17,12 +17,6 @@ from .features import (
     SINGULAR,
     of_tag,
 )
-
-# An Enum's members take four times as long to look up in Python 3.11, and the rules do little else.
-if TYPE_CHECKING:
-    from enum import Enum
-else:
-    Enum = object
 
 
 class Part(Enum):
