@@ -49,7 +49,7 @@ def ours(domain, pairs, settings, work: Path) -> tuple[float, float]:
 
     rows = [row for row, _ in pairs]
     inventory = fine_tuning.inventory_of(domain, rows)
-    vocabulary = fine_tuning.tokenizer_for(settings, rows)
+    vocabulary = fine_tuning.tokenizer_for(settings, [row.text for row in rows], rows[0].source)
     with patch.object(fine_tuning, "train_network", timed):
         fine_tuning.fit_t5(
             domain, inventory, vocabulary, pairs, pairs[:1], settings, Run(work, progress=False)

@@ -3,8 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
-from itertools import pairwise
+from functools import partial
 from pathlib import Path
 
 from ..corpora import Row
@@ -12,28 +11,24 @@ from ..decoding.texts import TextGenerator
 from ..errors import InputError, located
 from ..mentions import Domain, Lexicon
 from ..models.inventory import Inventory
+from ..models.pretrained import build_t5
 from ..settings import Settings
 from ..team import ALONE, Team
 from ..text import tokenize
 from ..training.fine_tuning import Prompted, fit_t5, tokenizer_for
-from ..training.loop import Run
+from ..training.loop import Run, seeded
 from ..training.run import fingerprint, train_and_save
 from .corpus import Images
 from .labels import ACT, LISTED, UNLISTED, Labels
 from .measures import named_in_captions
-from .scenes import Kind, Scene, vector_size
+from .scenes import Scene, vector_size
 from .selection import Judged, train_selector
+from .stand_ins import StandIns
 
 # The chance that an object which a caption names is a constraint. The rest show that an object
 # with flag 0 may be named too, as those that the selector passes over may.
 _REQUIRED = 0.8
-# The chance that another of a caption's nouns poses as an object. With only COCO's labels, the
-# model would learn those by heart, and not to name whatever label it is given.
-_POSING = 0.35
 _DEV_IMAGES, _DEV_ROWS = 1000, 300
-_AFTER_NOUN = frozenset(
-    {".", ",", "and", "at", "by", "for", "in", "is", "are", "near", "next", "on", "that", "with"}
-)
 
 
 def train_captions_into(
@@ -70,10 +65,15 @@ def _train(
     run.say(f"Training on {len(train):,} images, with {len(images.dev):,} for dev.")
     words = {word for scene in train for text in scene.captions for word in tokenize(text.lower())}
     labels, size = Labels(Domain(lexicon, words)), vector_size([*train, *dev])
+    texts = [text for scene in train for text in scene.captions]
+    vocabulary = tokenizer_for(settings, texts, images.source)
+    with seeded(settings.seed):
+        embeddings = build_t5(settings, []).embed.weight.detach()
+    stand_ins = StandIns(labels, texts, images.novel, vocabulary, embeddings)
     rows, dev_rows = (
-        [*_rows(images.source, part, labels, bool(size), chooser)] for part in (train, dev)
+        [*_rows(images.source, part, labels, stand_ins, bool(size), chooser)]
+        for part in (train, dev)
     )
-    vocabulary = tokenizer_for(settings, [row for row, _ in rows])
     inventory = Inventory([f"act={ACT}", f"slot={UNLISTED}", f"slot={LISTED}"], [(ACT,)])
     dev_rows = chooser.sample(dev_rows, min(len(dev_rows), _DEV_ROWS))
     generator = fit_t5(labels.domain, inventory, vocabulary, rows, dev_rows, settings, run, size)
@@ -88,42 +88,18 @@ def _judged(labels: Labels, scene: Scene) -> Judged:
 
 
 def _rows(
-    source: str, scenes: Sequence[Scene], labels: Labels, vectors: bool, chooser: random.Random
+    source: str,
+    scenes: Sequence[Scene],
+    labels: Labels,
+    stand_ins: StandIns,
+    vectors: bool,
+    chooser: random.Random,
 ) -> Iterator[Prompted]:
     for number, scene in enumerate(scenes, 1):
         with located(f"{source}, {scene.name}"):
-            for text in scene.captions:
-                kinds = labels.kinds(scene)
-                if chooser.random() < _POSING and (nouns := _other_nouns(labels, text)):
-                    place = chooser.randrange(len(kinds))
-                    boxes = [replace(kinds[place].objects[0], vectors=())]
-                    kinds.insert(
-                        place + chooser.randrange(2), Kind(chooser.choice(nouns), (*boxes,))
-                    )
+            for caption in scene.captions:
+                kinds, text = stand_ins.varied(labels.kinds(scene), caption, chooser)
                 said = sorted(labels.mentioned([kind.label for kind in kinds], text))
                 required = [label for label in said if chooser.random() < _REQUIRED]
                 prompt = labels.prompt(kinds, required, vectors)
                 yield Row(prompt.mr, text, number, source), prompt
-
-
-def _other_nouns(labels: Labels, text: str) -> list[str]:
-    """The lemmas of nouns that end a phrase, and that no listed label has for a name."""
-    words = [*tokenize(text.lower()), "."]
-    matches = labels.domain.matcher.scan(words)
-    return [
-        lemma
-        for match, after in pairwise(matches)
-        if not match.senses and after.tokens[0] in _AFTER_NOUN
-        if (lemma := _noun(match.tokens[0])) and not labels.domain.matcher.scan([lemma])[0].senses
-    ]
-
-
-@lru_cache(1 << 16)
-def _noun(word: str) -> str:
-    import lemminflect
-
-    lemmas = lemminflect.getAllLemmas(word)
-    # "Stands" and "standing" are nouns in the dictionary, but hardly ever in a caption.
-    verb = "VERB" in lemmas and word not in lemmas["VERB"]
-    plain = "NOUN" in lemmas and not verb and lemmas.keys() <= {"NOUN", "VERB"} and len(word) > 2
-    return str(lemmas["NOUN"][0]) if plain else ""

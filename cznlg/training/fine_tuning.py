@@ -34,7 +34,7 @@ _DEV_ROWS = 300
 
 
 def fine_tune(corpus: Corpus, lexicon: Lexicon, settings: Settings, run: Run) -> TextGenerator:
-    vocabulary = tokenizer_for(settings, corpus.train)
+    vocabulary = tokenizer_for(settings, [row.text for row in corpus.train], corpus.train[0].source)
     domain, *parts = usable_rows(corpus, lexicon, settings, run)
     if settings.clean:
         faulty = {row for row in parts[0] if _faulty(domain, row)}
@@ -51,18 +51,18 @@ def fine_tune(corpus: Corpus, lexicon: Lexicon, settings: Settings, run: Run) ->
     return fit_t5(domain, inventory, vocabulary, train, dev or train[:_DEV_ROWS], settings, run)
 
 
-def tokenizer_for(settings: Settings, rows: Sequence[Row]) -> Subwords:
+def tokenizer_for(settings: Settings, texts: Sequence[str], source: str) -> Subwords:
     """The model's tokenizer, unless it cannot spell these texts."""
     config = t5_config(settings.model)
     tokenizer = from_hub("AutoTokenizer", settings.model)
     vocabulary = Subwords.of(tokenizer, config.pad_token_id, config.eos_token_id)
-    texts = [row.text for row in rows[:: 1 + len(rows) // 2000]]
+    texts = texts[:: 1 + len(texts) // 2000]
     spelt = zip(texts, vocabulary.encode_all(texts), strict=True)
     unspelt = [text for text, tokens in spelt if tokens is None]
     if len(unspelt) > _MOST_UNSPELT * len(texts):
         raise InputError(
             f"The tokenizer of {settings.model} cannot spell {len(unspelt) / len(texts):.0%} of "
-            f"the texts in {rows[0].source}: it lacks {vocabulary.lacks(unspelt)[:40]}. Use a "
+            f"the texts in {source}: it lacks {vocabulary.lacks(unspelt)[:40]}. Use a "
             "multilingual model such as google/mt5-small or google/byt5-small, or --model mf."
         )
     return vocabulary
