@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Sequence
+from functools import cache, partial
 
 import torch
 from torch import Tensor
@@ -14,13 +15,15 @@ from ..models.selector import Selector, SelectorShape
 from ..training.batches import Epochs
 from ..training.loop import Run, Schedule, fit, seeded
 from .scenes import Kind
+from .stand_ins import StandIns
 
 MOST_PICKED = 2
 _MOST_KINDS, _MEASURES = 32, 12
-_EPOCHS, _BATCH, _LEARNING_RATE = 8, 64, 2e-3
+_EPOCHS, _BATCH, _LEARNING_RATE = 20, 64, 2e-3
 _THRESHOLD = 0.3
-# How often training hides a label, so that boxes alone must do, as they must for a new label.
-_HIDDEN = 0.6
+# Of the times that training shows a label, it is itself in these many, and a stand-in in those.
+# A label that the selector never saw is then judged by its boxes and its likeness to others.
+_ITSELF, _STAND_INS = 18, 42
 
 # An image's kinds, and the share of its captions that names each.
 Judged = tuple[Sequence[Kind], Sequence[float]]
@@ -28,17 +31,20 @@ Judged = tuple[Sequence[Kind], Sequence[float]]
 
 def described(generator: TextGenerator, kinds: Sequence[Kind]) -> Tensor:
     """[kinds, inputs]. A label is its pretrained embedding, so one never seen is like its kin."""
-    embeddings, size = generator.network.embed.weight.detach(), generator.vector_size
-    rows = []
+    size, rows = generator.vector_size, []
     for rank, kind in enumerate(kinds[:_MOST_KINDS]):
-        tokens = list(generator.vocabulary.spell(kind.label) or ())
         seen = bytearray(b"".join(kind.objects[0].vectors[:1]) if size else b"") or bytearray(
             4 * size + 4
         )
-        vector = torch.frombuffer(seen, dtype=torch.float32)[:size]
-        meaning = [F.normalize(each, dim=0) for each in (embeddings[tokens].sum(0).cpu(), vector)]
-        rows.append(torch.cat([torch.tensor(_measures(kind, rank, kinds[0])), *meaning]))
+        vector = F.normalize(torch.frombuffer(seen, dtype=torch.float32)[:size], dim=0)
+        measures = torch.tensor(_measures(kind, rank, kinds[0]))
+        rows.append(torch.cat([measures, _meaning(generator, kind.label), vector]))
     return torch.stack(rows)
+
+
+def _meaning(generator: TextGenerator, label: str) -> Tensor:
+    tokens = list(generator.vocabulary.spell(label) or ())
+    return F.normalize(generator.network.embed.weight.detach()[tokens].sum(0).cpu(), dim=0)
 
 
 def _measures(kind: Kind, rank: int, first: Kind) -> list[float]:
@@ -69,7 +75,11 @@ def pick(generator: TextGenerator, kinds: Sequence[Kind]) -> list[str]:
 
 
 def train_selector(
-    generator: TextGenerator, train: Sequence[Judged], dev: Sequence[Judged], run: Run
+    generator: TextGenerator,
+    train: Sequence[Judged],
+    dev: Sequence[Judged],
+    stand_ins: StandIns,
+    run: Run,
 ) -> Selector:
     seed = generator.settings.seed
     examples, held_out = (
@@ -82,25 +92,32 @@ def train_selector(
     with seeded(seed):
         selector = Selector(SelectorShape(examples[0][0].shape[1], _THRESHOLD))
     epochs = Epochs([len(shares) for _, shares in examples], [1.0] * len(train), _BATCH, seed)
+    meaning = cache(partial(_meaning, generator))
+
+    @cache
+    def guises(label: str) -> list[str]:
+        chooser = random.Random(f"{seed} {label}")
+        return [label] * _ITSELF + stand_ins.guises(label, _STAND_INS, chooser)
+
+    def disguised(image: int, chooser: random.Random) -> tuple[Tensor, Tensor]:
+        objects, shares = examples[image]
+        kinds = train[image][0][:_MOST_KINDS]
+        labels = torch.stack([meaning(chooser.choice(guises(kind.label))) for kind in kinds])
+        end = _MEASURES + labels.shape[1]
+        return torch.cat([objects[:, :_MEASURES], labels, objects[:, end:]], 1), shares
 
     def loss_at(model: Selector, epoch: int, step: int) -> Tensor:
-        chooser = torch.Generator().manual_seed(
-            random.Random(f"{seed} {epoch} {step}").getrandbits(60)
-        )
-        return _loss(model, [examples[i] for i in epochs.batches(epoch)[step]], chooser)
+        chooser = random.Random(f"{seed} {epoch} {step}")
+        return _loss(model, [disguised(i, chooser) for i in epochs.batches(epoch)[step]])
 
     schedule = Schedule(_EPOCHS, epochs.steps, _LEARNING_RATE, seed)
     fit(selector, loss_at, lambda model: float(_loss(model, held_out)), schedule, run, "selector")
     return selector
 
 
-def _loss(
-    model: Selector, batch: Sequence[tuple[Tensor, Tensor]], chooser: torch.Generator | None = None
-) -> Tensor:
-    """Binary cross-entropy for each image. With a `chooser`, some labels are hidden."""
+def _loss(model: Selector, batch: Sequence[tuple[Tensor, Tensor]]) -> Tensor:
+    """Binary cross-entropy for each image."""
     objects, shares = (pad_sequence(list(each), True) for each in zip(*batch, strict=True))
     present = objects.any(-1)
-    if chooser:
-        objects[..., _MEASURES:] *= torch.rand(*present.shape, 1, generator=chooser) >= _HIDDEN
     logits = model(objects)[present]
     return F.binary_cross_entropy_with_logits(logits, shares[present], reduction="sum") / len(batch)

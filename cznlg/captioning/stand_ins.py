@@ -76,6 +76,12 @@ class StandIns:
                     kinds[i], text = replace(kind, label=noun), self._renamed(text, kind, noun)
         return kinds, text
 
+    def guises(self, label: str, count: int, chooser: random.Random) -> list[str]:
+        """Stand-ins for a label, which are empty if the captions have no nouns to offer."""
+        if label == _NEVER_REPLACED:
+            return [label] * count
+        return [self._drawn(label, chooser) if self._nouns else "" for _ in range(count)]
+
     def _drawn(self, label: str, chooser: random.Random) -> str:
         if chooser.random() < _ALIKE:
             return chooser.choice(self._kin(label))

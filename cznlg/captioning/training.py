@@ -78,7 +78,7 @@ def _train(
     dev_rows = chooser.sample(dev_rows, min(len(dev_rows), _DEV_ROWS))
     generator = fit_t5(labels.domain, inventory, vocabulary, rows, dev_rows, settings, run, size)
     judged = [[_judged(labels, scene) for scene in part] for part in (train, dev)]
-    selector = train_selector(generator, judged[0], judged[1], run)
+    selector = train_selector(generator, judged[0], judged[1], stand_ins, run)
     return replace(generator, selector=selector, detector=detector)
 
 
