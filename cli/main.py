@@ -41,6 +41,12 @@ app.add_typer(sheet.app, name="sheet")
 _BRIEF = ("generate", "lexicalize", "inflect", "check-slots", "evaluate", "corpus", "caption")
 
 
+def _skip_last_collection() -> None:
+    # Triton, which transformers' models import, reports every uncollected object as a leak.
+    if "triton" not in sys.modules:
+        gc.freeze()
+
+
 def main() -> None:
     # A redirected stream on Windows would otherwise be in a code page that lacks Czech.
     for stream in (sys.stdout, sys.stderr):
@@ -51,7 +57,7 @@ def main() -> None:
         # Python looks for cycles every few thousand new objects, and once more on leaving. That
         # slows down both torch's import and a long file.
         gc.set_threshold(100_000)
-        atexit.register(gc.freeze)
+        atexit.register(_skip_last_collection)
     try:
         app(prog_name="cznlg")
     except (InputError, OSError) as error:

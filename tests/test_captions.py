@@ -2,7 +2,10 @@ import io
 import json
 import random
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -137,6 +140,13 @@ def test_a_damaged_photograph_is_an_error_and_the_others_are_captioned(
     assert f"Error: {files[1]}: it is damaged" in err and f"Error: {files[2]}: no such file" in err
     status, out, err = run("caption", model, files[0], "--detector", detector, "--min-score", 1)
     assert (status, out) == (1, "\n") and f"{files[0]}: no object was detected" in err
+
+
+def test_the_command_says_nothing_on_standard_error_when_all_is_well(model, detector, tmp_path):
+    Image.new("RGB", (40, 30), "teal").save(photo := tmp_path / "uncached.png")
+    command = [Path(sys.executable).with_name("cznlg"), "caption", model, photo]
+    done = subprocess.run([*command, "--detector", detector], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "") and "harp" in done.stdout.lower()
 
 
 def test_features_are_cached_by_content_and_a_damaged_cache_is_made_again(
