@@ -88,6 +88,12 @@ def test_a_windows_code_page_is_read_and_a_file_cut_inside_a_letter_is_refused(t
         read_scenes(path)
 
 
+def test_a_file_name_keeps_its_decomposed_accents(tmp_path):
+    name = "S\u030ca\u0301rka.jpg"
+    (tmp_path / "in.json").write_text(f'{{"image": "{name}"}}', "utf-8")
+    assert read_scenes(tmp_path / "in.json") == [Scene(name)]
+
+
 def with_object(**changes):
     return OWN | {"objects": [OWN["objects"][0] | changes]}
 

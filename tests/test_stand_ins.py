@@ -22,11 +22,11 @@ def vocabulary(tmp_path_factory):
     return tokenizer_for(preset(model=model), CAPTIONS, "captions")
 
 
-def variants(vocabulary, labels, text, captions=CAPTIONS, novel=()):
+def variants(vocabulary, labels, text, captions=CAPTIONS, novel=(), draws=300):
     embeddings = torch.randn(vocabulary.size, 8, generator=torch.Generator().manual_seed(0))
     stand_ins = StandIns(LABELS, captions, novel, vocabulary, embeddings)
     kinds, chooser = [Kind(x, (Object(x, (0, 0, 1, 1)),)) for x in labels], random.Random(0)
-    drawn = (stand_ins.varied(kinds, text, chooser) for _ in range(300))
+    drawn = (stand_ins.varied(kinds, text, chooser) for _ in range(draws))
     return {(tuple(kind.label for kind in own), caption) for own, caption in drawn}
 
 
@@ -47,9 +47,22 @@ def test_a_caption_names_the_same_objects_with_stand_ins_as_without(vocabulary):
 
 
 def test_no_word_of_a_novel_label_stands_in(vocabulary):
-    found = variants(vocabulary, ["dog"], "a dog", novel=["harp", "lamp post"])
+    found = variants(vocabulary, ["dog"], "a dog", novel=["harps", "lamp post"])
     words = {word for (label,), _ in found for word in label.split()}
     assert words == {"dog", *NOUNS} - {"harp", "lamp"}
+
+
+def test_two_nouns_never_make_a_synonym_of_a_novel_label(vocabulary):
+    found = variants(vocabulary, ["dog"], "a dog", ["a suit.", "a case."], ["suitcase"], 2000)
+    labels = {label for (label,), _ in found}
+    assert "case suit" in labels and "suit case" not in labels
+
+
+def test_a_label_inside_another_is_left_alone(vocabulary):
+    found = variants(vocabulary, ["dog", "dog crate"], "a dog in a dog crate")
+    assert {text for labels, text in found if labels == ("goat", "dog crate")} == {
+        "a goat in a dog crate"
+    }
 
 
 def test_captions_without_other_nouns_stay_as_they_are(vocabulary):

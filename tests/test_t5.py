@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import weakref
 
 import pytest
 import torch
@@ -16,6 +17,7 @@ from cznlg.decoding.subword_guard import SubwordGuard
 from cznlg.mentions import Domain, load_lexicon
 from cznlg.mentions.lexicon_files import packaged_lexicon
 from cznlg.models import caches
+from cznlg.models.attention import mix_with
 from cznlg.models.hub import from_hub
 from cznlg.models.precision import for_decoding, training_precision
 from cznlg.models.pretrained import build_t5
@@ -276,3 +278,10 @@ def test_training_in_bf16_gives_nearly_the_exact_gradients(tiny):
         gradients += torch.autograd.grad(logits.float().logsumexp(-1).sum(), weights)
     exact, rough = gradients
     assert 0 < (rough - exact).norm() < 0.1 * exact.norm()
+
+
+def test_an_attention_mask_is_freed_without_waiting_for_the_collector(tiny):
+    mask = torch.zeros(1, 1, 2, 2)
+    mix, alive = mix_with(build_t5(preset(model=tiny["t5"]), []).shape, mask), weakref.ref(mask)
+    del mask, mix
+    assert alive() is None

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from ..corpora.files import decode, opened, read_lines, source_name, split_lines
+from ..corpora.files import as_written, decode, opened, read_lines, source_name, split_lines
 from ..errors import InputError, explain, located
 from ..text import check_length, normalize
 from .scenes import Object, Scene, packed, plain_label, relative_box
@@ -137,7 +137,7 @@ class _Reader:
             raise InputError(f"{source} is larger than the limit of {MAX_BYTES // 10**9} GB")
         if path.suffix.lower() == ".txt":
             return self._box_lines(path, split_lines(decode(data, source)))
-        values = list(_json_values(decode(data, source, "en"), source))
+        values = list(_json_values(as_written(data, source, "en"), source))
         records = values[0] if len(values) == 1 and isinstance(values[0], list) else values
         if not records or not isinstance(records[0], dict):
             raise InputError(f"{source} has no images")

@@ -24,6 +24,8 @@ _THRESHOLD = 0.3
 # Of the times that training shows a label, it is itself in these many, and a stand-in in those.
 # A label that the selector never saw is then judged by its boxes and its likeness to others.
 _ITSELF, _STAND_INS = 18, 42
+# How often training hides an image's vectors, which a file of boxes lacks too.
+_UNSEEN = 0.3
 
 # An image's kinds, and the share of its captions that names each.
 Judged = tuple[Sequence[Kind], Sequence[float]]
@@ -104,7 +106,8 @@ def train_selector(
         kinds = train[image][0][:_MOST_KINDS]
         labels = torch.stack([meaning(chooser.choice(guises(kind.label))) for kind in kinds])
         end = _MEASURES + labels.shape[1]
-        return torch.cat([objects[:, :_MEASURES], labels, objects[:, end:]], 1), shares
+        vectors = objects[:, end:] * (generator.vector_size and chooser.random() >= _UNSEEN)
+        return torch.cat([objects[:, :_MEASURES], labels, vectors], 1), shares
 
     def loss_at(model: Selector, epoch: int, step: int) -> Tensor:
         chooser = random.Random(f"{seed} {epoch} {step}")

@@ -48,10 +48,11 @@ class StandIns:
     ) -> None:
         """The stand-ins are the captions' nouns, less any word of a novel label."""
         self._labels, self._vocabulary, self._embeddings = labels, vocabulary, embeddings
-        barred = {word for label in novel for word in label.split()}
+        words = {word for label in novel for word in label.split()}
+        barred = words | {lemma for word in words for lemma in lemminflect.getLemma(word, "NOUN")}
         nouns = {noun for text in captions for noun in _other_nouns(labels, text)} - barred
         self._nouns = sorted(filter(vocabulary.spell, nouns))
-        self._kin = cache(self._nearest)
+        self._novel, self._kin = novel, cache(self._nearest)
         if self._nouns:
             meanings = torch.stack([self._meaning(noun) for noun in self._nouns])
             self._centre = meanings.mean(0)
@@ -73,7 +74,8 @@ class StandIns:
                 noun = self._drawn(kind.label, chooser)
                 taken = " ".join([text.lower(), *(each.label for each in kinds)])
                 if not any(word in taken for word in noun.split()):
-                    kinds[i], text = replace(kind, label=noun), self._renamed(text, kind, noun)
+                    text = self._renamed(text, kinds, kind.label, noun)
+                    kinds[i] = replace(kind, label=noun)
         return kinds, text
 
     def guises(self, label: str, count: int, chooser: random.Random) -> list[str]:
@@ -85,20 +87,24 @@ class StandIns:
     def _drawn(self, label: str, chooser: random.Random) -> str:
         if chooser.random() < _ALIKE:
             return chooser.choice(self._kin(label))
-        return " ".join(chooser.choices(self._nouns, k=1 + (chooser.random() < _TWO_WORDS)))
+        words = chooser.choices(self._nouns, k=1 + (chooser.random() < _TWO_WORDS))
+        # Two harmless nouns may together be a synonym: suit case.
+        return words[0] if self._labels.mentioned(self._novel, " ".join(words)) else " ".join(words)
 
     def _meaning(self, label: str) -> Tensor:
-        tokens = list(self._vocabulary.spell(label) or ())
+        tokens = sorted(self._vocabulary.spell(label) or ())
         return self._embeddings[tokens].sum(0) / max(len(tokens), 1)
 
     def _nearest(self, label: str) -> list[str]:
         likeness = self._meanings @ (self._meaning(label) - self._centre)
-        return [self._nouns[i] for i in likeness.argsort(descending=True)[:_KIN].tolist()]
+        order = likeness.argsort(descending=True, stable=True)
+        return [self._nouns[i] for i in order[:_KIN].tolist()]
 
-    def _renamed(self, text: str, kind: Kind, noun: str) -> str:
+    def _renamed(self, text: str, kinds: Sequence[Kind], label: str, noun: str) -> str:
         """By place, as the dog of "a dog eats a hot dog" is only one of the two."""
         text = normalize(text)
-        mentions = self._labels.domain.read(self._labels.mr([kind.label]), text).mentions
+        reading = self._labels.domain.read(self._labels.mr(kind.label for kind in kinds), text)
+        mentions = [each for each in reading.mentions if each.constraint.value == label]
         spans = token_spans(text)
         for _, first, after in sorted(mentions, key=lambda each: -each.start):
             (start, _), (last, end) = spans[first], spans[after - 1]

@@ -41,7 +41,9 @@ def train_captions_into(
     team: Team = ALONE,
 ) -> TextGenerator:
     """`detector` made the objects' vectors, and the model will ask it for those of photographs."""
-    name = fingerprint([detector, *images.train, None, *images.dev], lexicon, settings)
+    name = fingerprint(
+        [detector, images.novel, *images.train, None, *images.dev], lexicon, settings
+    )
     train = partial(_train, images, lexicon, settings, detector)
     return train_and_save(out, train, name, progress, team)
 

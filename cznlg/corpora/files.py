@@ -79,8 +79,13 @@ def encoding_of(data: bytes, source: str, lang: str | None = None) -> str:
 
 
 def decode(data: bytes, source: str, lang: str | None = None) -> str:
+    return composed(as_written(data, source, lang))
+
+
+def as_written(data: bytes, source: str, lang: str | None = None) -> str:
+    """For text with file names in it, which composing their accents would change."""
     try:
-        return composed(data.decode(encoding_of(data, source, lang)))
+        return data.decode(encoding_of(data, source, lang))
     except UnicodeDecodeError as error:
         raise InputError(
             f"{source} is cut short or not all in one encoding, at byte {error.start + 1:,}; "

@@ -30,13 +30,16 @@ def padding_mask(source: Tensor) -> Tensor:
 def mix_with(shape: Shape, mask: Tensor | None, causal: bool = False) -> Mix:
     scale = shape.score_scale
 
-    def mix(q: Tensor, kv: Tensor) -> Tensor:
-        if q.is_cpu and torch.is_autocast_enabled("cpu"):
-            # On texts this short, the CPU's bf16 kernel takes four times as long as its fp32 one.
-            with torch.autocast("cpu", enabled=False):
-                return mix(q.float(), kv.float())
+    def attend(q: Tensor, kv: Tensor) -> Tensor:
         k, v = kv.chunk(2, 1)
         return F.scaled_dot_product_attention(q, k, v, mask, is_causal=causal, scale=scale)
+
+    def mix(q: Tensor, kv: Tensor) -> Tensor:
+        if not (q.is_cpu and torch.is_autocast_enabled("cpu")):
+            return attend(q, kv)
+        # On texts this short, the CPU's bf16 kernel takes four times as long as its fp32 one.
+        with torch.autocast("cpu", enabled=False):
+            return attend(q.float(), kv.float())
 
     return mix
 
